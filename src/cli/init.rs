@@ -1,0 +1,47 @@
+//! `emberfx init`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use super::{DEFAULT_FOLDER, files};
+use crate::{built_in, terminal};
+
+/// Write the built-in effects into a folder, to edit or to learn from
+///
+/// A file that is already there is never overwritten.
+#[derive(clap::Args)]
+pub struct Init {
+    /// The folder, which is made if need be
+    #[arg(default_value = DEFAULT_FOLDER)]
+    dir: PathBuf,
+}
+
+impl Init {
+    pub fn run(self) -> anyhow::Result<()> {
+        let folder = terminal::shown(&self.dir);
+        std::fs::create_dir_all(&self.dir)
+            .with_context(|| format!("cannot make the folder `{folder}`"))?;
+        for (name, text) in built_in::EFFECTS {
+            let path = self.dir.join(format!("{name}.ron"));
+            let shown = terminal::shown(&path);
+            match write_new(&path, text) {
+                Ok(()) => terminal::result(|out| writeln!(out, "wrote {shown}"))?,
+                Err(_) if path.symlink_metadata().is_ok() => {
+                    terminal::result(|out| writeln!(out, "kept {shown}, which was already there"))?;
+                }
+                Err(error) => return Err(error).context(format!("cannot write `{shown}`")),
+            }
+        }
+        terminal::note(format_args!("To play them, run: emberfx {folder:?}"));
+        Ok(())
+    }
+}
+
+fn write_new(path: &Path, text: &str) -> io::Result<()> {
+    let mut draft = files::draft_of(path)?;
+    draft.write_all(text.as_bytes())?;
+    draft.persist_noclobber(path)?;
+    Ok(())
+}

@@ -1,0 +1,44 @@
+//! `emberfx [PATH]`
+
+use std::path::{Path, PathBuf};
+
+use emberfx::{Registry, World};
+
+use super::DEFAULT_FOLDER;
+use super::values::Cap;
+use crate::player::{self, Origin};
+use crate::{built_in, terminal};
+
+#[derive(clap::Args)]
+pub struct Play {
+    /// A folder of effects, or one file [default: effects, or else the built-in effects]
+    path: Option<PathBuf>,
+    #[command(flatten)]
+    cap: Cap,
+    /// Make every run the same [default: a new seed each run]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Time this many frames of the first effect with no vsync, print `alive` and the median
+    /// `frame_ms` as JSON, and exit
+    #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    benchmark: Option<u32>,
+}
+
+impl Play {
+    pub fn run(self) -> anyhow::Result<()> {
+        let default = Some(Path::new(DEFAULT_FOLDER)).filter(|folder| folder.exists());
+        let (effects, origin) = match self.path.as_deref().or(default) {
+            Some(path) => (Registry::watch(path)?, Origin::Files(path.to_owned())),
+            None => {
+                terminal::note(
+                    "There is no `effects` folder here, so these are the built-in effects. \
+                     To get files that you can edit, run: emberfx init",
+                );
+                (Registry::from_sources(built_in::EFFECTS), Origin::BuiltIn)
+            }
+        };
+        let cap = self.cap.particles();
+        let world = self.seed.map_or_else(|| World::new(cap), |seed| World::seeded(cap, seed));
+        player::run(effects, origin, world, self.benchmark)
+    }
+}

@@ -1,0 +1,106 @@
+//! Colours as files write them, and the step from sRGB to linear light.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::de::value::SeqAccessDeserializer;
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+/// sRGB red, green and blue with straight alpha, written `"#rgb"`, `"#rrggbb"` or `"#rrggbbaa"`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub struct Color(pub [u8; 4]);
+
+/// The text is not a colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("a colour is \"#rgb\", \"#rrggbb\" or \"#rrggbbaa\", in hexadecimal digits")]
+pub struct ParseColorError;
+
+impl Color {
+    /// Opaque white.
+    pub const WHITE: Self = Self([255; 4]);
+
+    /// Each channel from 0 to 1, still sRGB.
+    pub(crate) fn fractions(self) -> [f32; 4] {
+        self.0.map(|channel| f32::from(channel) / 255.0)
+    }
+}
+
+/// Straight sRGB to premultiplied linear light, the space in which particles tint and blend.
+pub(crate) fn premultiplied([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
+    let light = |srgb: f32| {
+        alpha * if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+    };
+    [light(red), light(green), light(blue), alpha]
+}
+
+impl FromStr for Color {
+    type Err = ParseColorError;
+
+    fn from_str(text: &str) -> Result<Self, ParseColorError> {
+        let hex = text.strip_prefix('#').ok_or(ParseColorError)?;
+        let digits = hex.chars().map(|digit| digit.to_digit(16).map(|value| value as u8));
+        let digits: Vec<u8> = digits.collect::<Option<_>>().ok_or(ParseColorError)?;
+        let byte = |index: usize| digits[2 * index] * 16 + digits[2 * index + 1];
+        match digits[..] {
+            [red, green, blue] => Ok(Self([red * 17, green * 17, blue * 17, 255])),
+            [_, _, _, _, _, _] => Ok(Self([byte(0), byte(1), byte(2), 255])),
+            [_, _, _, _, _, _, _, _] => Ok(Self([0, 1, 2, 3].map(byte))),
+            _ => Err(ParseColorError),
+        }
+    }
+}
+
+impl TryFrom<String> for Color {
+    type Error = ParseColorError;
+
+    fn try_from(text: String) -> Result<Self, ParseColorError> {
+        text.parse()
+    }
+}
+
+impl From<Color> for String {
+    fn from(color: Color) -> Self {
+        match u32::from_be_bytes(color.0) {
+            rgba if rgba & 0xff == 0xff => format!("#{:06x}", rgba >> 8),
+            rgba => format!("#{rgba:08x}"),
+        }
+    }
+}
+
+/// One colour, or a list of them.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Colors(pub Vec<Color>);
+
+impl Serialize for Colors {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.0[..] {
+            [only] => only.serialize(serializer),
+            list => list.serialize(serializer),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Colors {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ColorsVisitor).map(Self)
+    }
+}
+
+struct ColorsVisitor;
+
+impl<'de> de::Visitor<'de> for ColorsVisitor {
+    type Value = Vec<Color>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a colour or a list of colours")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Vec<Color>, E> {
+        Ok(vec![text.parse().map_err(E::custom)?])
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, list: A) -> Result<Vec<Color>, A::Error> {
+        Deserialize::deserialize(SeqAccessDeserializer::new(list))
+    }
+}

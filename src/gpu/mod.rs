@@ -1,0 +1,11 @@
+//! Draws a sprite list on the GPU.
+
+#[cfg(feature = "ggez")]
+mod ggez;
+mod pipeline;
+mod renderer;
+mod upload;
+
+#[cfg(feature = "ggez")]
+pub use ggez::GgezRenderer;
+pub use renderer::{Target, WgpuRenderer};

@@ -1,0 +1,60 @@
+//! 2D particle effects described in RON files.
+//!
+//! A [`Registry`] loads the files, a [`World`] plays them under one cap, and a [`SpriteList`]
+//! carries each frame to a renderer. Units are logical pixels, seconds and degrees; y points down.
+//!
+//! ```
+//! use emberfx::{Registry, SpriteList, World};
+//!
+//! let effects = Registry::load("effects")?;
+//! let mut world = World::new(100_000);
+//! let mut sprites = SpriteList::default();
+//! let torch = world.play(effects.get("fire")?, [320.0, 240.0]);
+//!
+//! // Each frame:
+//! world.move_to(torch, [322.0, 240.0]);
+//! world.update(1.0 / 60.0);
+//! world.write_sprites(&mut sprites);
+//! assert_eq!(sprites.len(), world.stats().alive);
+//! # Ok::<(), emberfx::Error>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `watch` | Hot reload: `Registry::watch` and `Registry::poll`. |
+//! | `wgpu` | `WgpuRenderer`, which draws a sprite list into any wgpu texture. |
+//! | `ggez` | `GgezRenderer`, which draws a world into a ggez frame. |
+//! | `player` (default) | All of these, and the `emberfx` program. |
+
+mod effect;
+#[cfg(feature = "wgpu")]
+mod gpu;
+mod registry;
+mod sim;
+mod source;
+mod sprites;
+
+pub use effect::{Effect, Kind};
+#[cfg(feature = "ggez")]
+pub use gpu::GgezRenderer;
+#[cfg(feature = "wgpu")]
+pub use gpu::{Target, WgpuRenderer};
+#[cfg(feature = "watch")]
+pub use registry::Change;
+pub use registry::{Entry, Error, Registry};
+pub use sim::{Handle, Instance, MAX_STEP, Particle, Play, Stats, View, World};
+pub use source::ParseError;
+pub use source::diagnostic::{Diagnostic, Severity, printable};
+pub use sprites::{Batch, Camera, Columns, Mip, Sprite, SpriteList, SpriteTexture};
+
+/// The contents of an effect file as Rust types, and the description of each field.
+pub mod format {
+    pub use crate::effect::color::{Color, Colors, ParseColorError};
+    pub use crate::effect::number::{Count, Range};
+    pub use crate::effect::schema::{Bounds, Field, Form, MAX_LIST_LEN, Record};
+    pub use crate::effect::spec::{
+        Blend, Burst, ColorChoice, DirectionFrom, EffectSpec, Emitter, Priority, Shape,
+        SpriteShape, Vector,
+    };
+    pub use crate::source::MAX_FILE_BYTES;
+}

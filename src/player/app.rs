@@ -1,0 +1,168 @@
+//! The event loop. It is our own because egui needs raw window events, which ggez's hides.
+
+use std::time::{Duration, Instant};
+
+use emberfx::GgezRenderer;
+use ggez::Context;
+use ggez::graphics::{Canvas, Color};
+use ggez::winit::application::ApplicationHandler;
+use ggez::winit::event::WindowEvent;
+use ggez::winit::event_loop::{ActiveEventLoop, ControlFlow};
+use ggez::winit::window::WindowId;
+
+use super::benchmark::{self, Benchmark};
+use super::hud::Hud;
+use super::input::{Action, Input};
+use super::overlay::Overlay;
+use super::stage::Stage;
+
+const DARK: Color = Color::new(15.0 / 255.0, 15.0 / 255.0, 25.0 / 255.0, 1.0);
+const LIGHT: Color = Color::new(216.0 / 255.0, 220.0 / 255.0, 228.0 / 255.0, 1.0);
+/// egui places a panel by its size in the frame before, so a change takes a few frames to settle.
+const SETTLING_FRAMES: u8 = 3;
+
+pub struct App {
+    // The context goes last, so that the device outlives what was made with it.
+    particles: GgezRenderer,
+    overlay: Overlay,
+    context: Context,
+    stage: Stage,
+    hud: Hud,
+    input: Input,
+    light: bool,
+    occluded: bool,
+    frames_owed: u8,
+    last_tick: Instant,
+    /// The shortest time between ticks. It only bites where vsync does not.
+    tick_interval: Duration,
+    benchmark: Option<Benchmark>,
+    pub outcome: anyhow::Result<()>,
+}
+
+impl App {
+    pub fn new(context: Context, stage: Stage, benchmark: Option<Benchmark>) -> Self {
+        let mut app = Self {
+            particles: GgezRenderer::new(&context),
+            overlay: Overlay::new(&context.gfx),
+            context,
+            stage,
+            hud: Hud::default(),
+            input: Input::default(),
+            light: false,
+            occluded: false,
+            frames_owed: SETTLING_FRAMES,
+            last_tick: Instant::now(),
+            tick_interval: Duration::ZERO,
+            benchmark,
+            outcome: Ok(()),
+        };
+        app.fit_window();
+        app
+    }
+
+    fn fit_window(&mut self) {
+        let window = self.context.gfx.window();
+        let size = window.inner_size().to_logical::<f32>(window.scale_factor());
+        // A minimised window has no size, and weather should not end because of that.
+        if size.width > 0.0 && size.height > 0.0 {
+            self.stage.resize(size.into());
+        }
+        if self.benchmark.is_none() {
+            let refresh =
+                window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+            let hertz = refresh.map_or(60.0, |millihertz| f64::from(millihertz) / 1e3).max(60.0);
+            self.tick_interval = Duration::from_secs_f64(0.8 / hertz);
+        }
+    }
+
+    fn act(&mut self, action: Action, event_loop: &ActiveEventLoop) {
+        match action {
+            Action::ToggleLight => self.light ^= true,
+            Action::ToggleHelp => self.hud.shows_help ^= true,
+            Action::Dismiss if self.hud.shows_help => self.hud.shows_help = false,
+            Action::Dismiss => event_loop.exit(),
+            _ if self.benchmark.is_some() => {}
+            _ => self.stage.act(action),
+        }
+    }
+
+    /// Returns whether the program has finished.
+    fn tick(&mut self) -> anyhow::Result<bool> {
+        let start = Instant::now();
+        let elapsed = start - std::mem::replace(&mut self.last_tick, start);
+        let was_moving = self.stage.is_moving();
+        self.stage.update(if self.benchmark.is_some() {
+            benchmark::DT
+        } else {
+            elapsed.as_secs_f64()
+        });
+        let update_time = start.elapsed();
+
+        let changes = self.stage.library.poll();
+        if !changes.is_empty() {
+            self.stage.apply(&changes);
+            self.hud.note_changes(&changes);
+        }
+        if was_moving || !changes.is_empty() || self.benchmark.is_some() {
+            self.frames_owed = SETTLING_FRAMES;
+        }
+        // ggez spins while it waits for a hidden window's next image.
+        if self.frames_owed > 0 && (!self.occluded || self.benchmark.is_some()) {
+            self.frames_owed -= 1;
+            self.hud.note_times(elapsed, update_time);
+            self.draw()?;
+        }
+        match self.benchmark.take_if(|benchmark| benchmark.record(start.elapsed())) {
+            Some(finished) => finished.report(&self.stage).map(|()| true),
+            None => Ok(false),
+        }
+    }
+
+    fn draw(&mut self) -> anyhow::Result<()> {
+        let gfx = &mut self.context.gfx;
+        gfx.begin_frame()?;
+        Canvas::from_frame(gfx, if self.light { LIGHT } else { DARK }).finish(gfx)?;
+        self.particles.draw(gfx, &self.stage.world)?;
+        self.overlay.draw(gfx, |ui| self.hud.show(ui, &self.stage))?;
+        Ok(gfx.end_frame()?)
+    }
+}
+
+impl ApplicationHandler for App {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(
+        &mut self,
+        event_loop: &ActiveEventLoop,
+        mut window: WindowId,
+        mut event: WindowEvent,
+    ) {
+        ggez::event::process_window_event(&mut self.context, &mut window, &mut event);
+        self.overlay.notice(&self.context.gfx, &event);
+        self.frames_owed = SETTLING_FRAMES;
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Occluded(occluded) => self.occluded = occluded,
+            WindowEvent::Resized(_)
+            | WindowEvent::ScaleFactorChanged { .. }
+            | WindowEvent::Moved(_) => {
+                self.fit_window();
+            }
+            _ => {}
+        }
+        if let Some(action) = self.input.action(&event, self.context.gfx.window().scale_factor()) {
+            self.act(action, event_loop);
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if self.last_tick.elapsed() >= self.tick_interval && !event_loop.exiting() {
+            let finished = self.tick();
+            if !matches!(finished, Ok(false)) {
+                self.outcome = finished.map(drop);
+                event_loop.exit();
+            }
+        }
+        event_loop.set_control_flow(ControlFlow::WaitUntil(self.last_tick + self.tick_interval));
+    }
+}

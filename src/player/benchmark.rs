@@ -1,0 +1,42 @@
+//! `--benchmark`: times whole frames in the real window.
+
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::input::Action;
+use super::stage::Stage;
+use crate::terminal;
+use crate::timing::median_ms;
+
+/// Simulated seconds in each frame, however long it takes.
+pub const DT: f64 = 1.0 / 60.0;
+const WARM_UP_UPDATES: usize = 150;
+const POSITION: [f32; 2] = [640.0, 300.0];
+
+pub struct Benchmark {
+    frames: usize,
+    times: Vec<Duration>,
+}
+
+impl Benchmark {
+    pub fn start(stage: &mut Stage, frames: u32) -> anyhow::Result<Self> {
+        let effect =
+            stage.effect().context("there is no effect that loads, so nothing to time")?.clone();
+        stage.act(Action::Clear);
+        stage.world.play(&effect, POSITION);
+        (0..WARM_UP_UPDATES).for_each(|_| stage.update(DT));
+        Ok(Self { frames: frames as usize, times: Vec::new() })
+    }
+
+    /// Returns whether that was the last frame.
+    pub fn record(&mut self, frame_time: Duration) -> bool {
+        self.times.push(frame_time);
+        self.times.len() >= self.frames
+    }
+
+    pub fn report(self, stage: &Stage) -> anyhow::Result<()> {
+        let report = serde_json::json!({ "alive": stage.world.stats().alive, "frame_ms": median_ms(self.times) });
+        terminal::result(|out| writeln!(out, "{report}"))
+    }
+}

@@ -1,0 +1,143 @@
+//! What is drawn over the particles. None of it takes clicks: they all go to the stage.
+
+mod list;
+mod problems;
+mod style;
+
+use std::time::Duration;
+
+use egui::{Align2, RichText, Stroke, Ui, vec2};
+use emberfx::{Change, Kind};
+
+use super::input::HELP;
+use super::library::Origin;
+use super::stage::Stage;
+use crate::terminal;
+use problems::Problems;
+use style::{ACCENT, DIM, MARGIN, MARKER, TEXT, WARNING, mono, panel, text};
+
+/// Times on show are means over this long, so that the digits can be read.
+const AVERAGING: Duration = Duration::from_millis(400);
+/// The room that the hint line takes at the bottom, in points.
+const HINT_HEIGHT: f32 = 44.0;
+
+#[derive(Default)]
+pub struct Hud {
+    pub shows_help: bool,
+    problems: Problems,
+    /// Frames, their total time and their total update time, since the means were last taken.
+    totals: (u32, Duration, Duration),
+    frame_time: Duration,
+    update_time: Duration,
+}
+
+impl Hud {
+    pub fn note_changes(&mut self, changes: &[Change]) {
+        self.problems.note_changes(changes);
+    }
+
+    pub fn note_times(&mut self, frame: Duration, update: Duration) {
+        let (frames, frame, update) =
+            (self.totals.0 + 1, self.totals.1 + frame, self.totals.2 + update);
+        self.totals = (frames, frame, update);
+        if frame >= AVERAGING || self.frame_time.is_zero() {
+            (self.frame_time, self.update_time) = (frame / frames, update / frames);
+            self.totals = Default::default();
+        }
+    }
+
+    pub fn show(&mut self, ui: &Ui, stage: &Stage) {
+        for instance in stage.placed() {
+            ui.painter().circle_stroke(instance.position().into(), 5.0, Stroke::new(1.0, MARKER));
+        }
+        let problems_height = self.problems.show(ui, stage, HINT_HEIGHT);
+        let list_height = ui.content_rect().height() - HINT_HEIGHT - problems_height - 2.0 * MARGIN;
+        list::show(ui, stage, list_height);
+        panel(ui, "figures", Align2::RIGHT_TOP, vec2(-MARGIN, MARGIN), |ui| {
+            self.figures(ui, stage)
+        });
+        panel(ui, "hint", Align2::CENTER_BOTTOM, vec2(0.0, -MARGIN), |ui| {
+            ui.set_max_width(ui.content_rect().width() - 4.0 * MARGIN);
+            ui.add(egui::Label::new(text(hint(stage), TEXT)).truncate());
+        });
+        if self.shows_help {
+            panel(ui, "help", Align2::CENTER_CENTER, vec2(0.0, 0.0), help);
+        }
+    }
+
+    fn figures(&self, ui: &mut Ui, stage: &Stage) {
+        let stats = stage.world.stats();
+        let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+        let cap = grouped(stage.world.cap() as u64);
+        let alive = format!("{:>width$} / {cap}", grouped(stats.alive as u64), width = cap.len());
+        let rows = [
+            ("particles", alive, stats.alive == stage.world.cap()),
+            ("dropped", grouped(stats.dropped), stats.dropped > 0),
+            ("evicted", grouped(stats.evicted), stats.evicted > 0),
+            ("frame", format!("{:.1} ms", milliseconds(self.frame_time)), false),
+            ("update", format!("{:.2} ms", milliseconds(self.update_time)), false),
+        ];
+        let width = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
+        egui::Grid::new("figures").min_row_height(0.0).show(ui, |ui| {
+            for (label, value, is_strained) in rows {
+                ui.label(text(label, DIM));
+                ui.label(mono(
+                    format!("{value:>width$}"),
+                    if is_strained { WARNING } else { TEXT },
+                ));
+                ui.end_row();
+            }
+        });
+        let modes =
+            [(stage.paused, "paused"), (stage.slow, "slow motion"), (stage.repeating, "repeat")];
+        let modes: Vec<&str> =
+            modes.into_iter().filter_map(|(is_on, name)| is_on.then_some(name)).collect();
+        if !modes.is_empty() {
+            ui.label(text(modes.join(", "), ACCENT));
+        }
+    }
+}
+
+fn hint(stage: &Stage) -> String {
+    let entry = stage.selected.as_ref().and_then(|name| stage.library.effects.entry(name));
+    let edit = match (&stage.library.origin, entry) {
+        (Origin::BuiltIn, _) => "Run “emberfx init” for files to edit".into(),
+        (Origin::Files(_), Some(entry)) => {
+            format!("Edit {} and save", terminal::shown(entry.path()))
+        }
+        (Origin::Files(path), None) => {
+            return format!(
+                "No effects in {}. Save a .ron file there, or run “emberfx init”",
+                terminal::shown(path)
+            );
+        }
+    };
+    let action = match stage.effect().map(emberfx::Effect::kind) {
+        _ if stage.paused => "Paused: Space resumes",
+        Some(Kind::OneShot) => "Click to play",
+        Some(Kind::Trail) => "Drag to lay a trail",
+        Some(Kind::Endless) => "Click to place, right click to stop",
+        None => "Fix the error to play",
+    };
+    format!("{action}   ·   {edit}   ·   H for help")
+}
+
+fn help(ui: &mut Ui) {
+    ui.label(RichText::new("Keys").size(18.0).color(TEXT));
+    ui.add_space(4.0);
+    egui::Grid::new("help").spacing([24.0, 5.0]).show(ui, |ui| {
+        for (keys, meaning) in HELP {
+            ui.label(mono(keys, ACCENT));
+            ui.label(text(meaning, TEXT));
+            ui.end_row();
+        }
+    });
+}
+
+/// `1234567` as `1,234,567`.
+fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}

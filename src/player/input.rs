@@ -1,0 +1,111 @@
+//! What each key and button means.
+
+use ggez::winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
+use ggez::winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Action {
+    SelectKey(u8),
+    /// Go this many rows down the list.
+    SelectStep(isize),
+    /// The pointer moved here, in logical pixels.
+    Point([f32; 2]),
+    Press,
+    Release,
+    StopNearest,
+    Clear,
+    TogglePause,
+    ToggleRepeat,
+    ToggleSlow,
+    ToggleLight,
+    ToggleHelp,
+    /// Close the help, or else the window.
+    Dismiss,
+}
+
+/// The rows of the help panel.
+pub const HELP: [(&str, &str); 12] = [
+    ("1 to 9, 0", "Select an effect"),
+    ("Arrows, Tab", "Select the next or previous effect"),
+    ("Click", "Play the effect here"),
+    ("Drag", "Carry the effect along"),
+    ("Right click", "Stop the nearest endless effect"),
+    ("C", "Clear everything"),
+    ("Space", "Pause"),
+    ("R", "Repeat at the last click"),
+    ("S", "Slow motion"),
+    ("B", "Light background"),
+    ("H, F1", "Show or hide this help"),
+    ("Esc", "Close this help, or quit"),
+];
+
+/// Turns window events into actions.
+#[derive(Default)]
+pub struct Input {
+    shift: bool,
+    /// Ctrl, Alt or the logo key is down, so keys belong to the system's shortcuts.
+    shortcut: bool,
+}
+
+impl Input {
+    pub fn action(&mut self, event: &WindowEvent, scale_factor: f64) -> Option<Action> {
+        match event {
+            WindowEvent::ModifiersChanged(modifiers) => {
+                let held = modifiers.state();
+                self.shift = held.shift_key();
+                self.shortcut = held.control_key() || held.alt_key() || held.super_key();
+                None
+            }
+            // Keys that were already down when focus arrived come as synthetic presses.
+            WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
+                if event.state.is_pressed() && !self.shortcut =>
+            {
+                self.key(event)
+                    .filter(|action| !event.repeat || matches!(action, Action::SelectStep(_)))
+            }
+            WindowEvent::CursorMoved { position, .. } => {
+                Some(Action::Point(position.to_logical::<f32>(scale_factor).into()))
+            }
+            WindowEvent::MouseInput { button, state, .. } => match (button, state) {
+                (MouseButton::Left, ElementState::Pressed) => Some(Action::Press),
+                (MouseButton::Left, ElementState::Released) => Some(Action::Release),
+                (MouseButton::Right, ElementState::Pressed) => Some(Action::StopNearest),
+                _ => None,
+            },
+            WindowEvent::Focused(false) => Some(Action::Release),
+            _ => None,
+        }
+    }
+
+    /// Digits go by place, since some layouts need Shift to type them. Letters go by meaning.
+    fn key(&self, event: &KeyEvent) -> Option<Action> {
+        if let Some(digit) = digit(event.physical_key) {
+            return Some(Action::SelectKey(digit));
+        }
+        Some(match &event.logical_key {
+            Key::Named(NamedKey::ArrowUp | NamedKey::ArrowLeft) => Action::SelectStep(-1),
+            Key::Named(NamedKey::ArrowDown | NamedKey::ArrowRight) => Action::SelectStep(1),
+            Key::Named(NamedKey::Tab) => Action::SelectStep(if self.shift { -1 } else { 1 }),
+            Key::Named(NamedKey::Space) => Action::TogglePause,
+            Key::Named(NamedKey::F1) => Action::ToggleHelp,
+            Key::Named(NamedKey::Escape) => Action::Dismiss,
+            Key::Character(text) => match text.to_lowercase().as_str() {
+                "c" => Action::Clear,
+                "r" => Action::ToggleRepeat,
+                "s" => Action::ToggleSlow,
+                "b" => Action::ToggleLight,
+                "h" | "?" => Action::ToggleHelp,
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
+}
+
+fn digit(key: PhysicalKey) -> Option<u8> {
+    use KeyCode::*;
+    let row = [Digit0, Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9];
+    let pad =
+        [Numpad0, Numpad1, Numpad2, Numpad3, Numpad4, Numpad5, Numpad6, Numpad7, Numpad8, Numpad9];
+    (0..10).find(|&digit| key == row[usize::from(digit)] || key == pad[usize::from(digit)])
+}

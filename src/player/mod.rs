@@ -1,0 +1,37 @@
+//! The window in which artists try effects.
+//!
+//! Window events become actions (`input`), actions change what plays (`stage`), and each frame
+//! draws the stage's world with the `hud` on top.
+
+mod app;
+mod benchmark;
+mod hud;
+mod input;
+mod library;
+mod overlay;
+mod stage;
+mod window;
+
+use emberfx::{Registry, World};
+
+use app::App;
+use benchmark::Benchmark;
+use library::Library;
+pub use library::Origin;
+use stage::Stage;
+
+/// Runs until the window is closed or, with `benchmark_frames`, until that many have been timed.
+pub fn run(
+    effects: Registry,
+    origin: Origin,
+    world: World,
+    benchmark_frames: Option<u32>,
+) -> anyhow::Result<()> {
+    let mut stage = Stage::new(Library::new(effects, origin), world);
+    let benchmark =
+        benchmark_frames.map(|frames| Benchmark::start(&mut stage, frames)).transpose()?;
+    let (context, event_loop) = window::open(benchmark.is_none())?;
+    let mut app = App::new(context, stage, benchmark);
+    event_loop.run_app(&mut app)?;
+    app.outcome
+}

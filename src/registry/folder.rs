@@ -1,0 +1,100 @@
+//! Finds and reads the effect files under a path.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::source::diagnostic::Diagnostic;
+use crate::source::{self, MAX_FILE_BYTES, Reading};
+
+/// One file as it was when looked at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Snapshot {
+    pub path: PathBuf,
+    /// Its bytes, or why they could not be read.
+    pub contents: Result<Vec<u8>, String>,
+}
+
+/// Files by effect name.
+pub(super) type Listing = BTreeMap<String, Snapshot>;
+
+impl Snapshot {
+    pub fn read(&self, name: &str) -> Reading {
+        match &self.contents {
+            Ok(bytes) => source::read(name, &self.path, bytes),
+            Err(cause) => {
+                let message = format!("cannot read this: {cause}");
+                Reading::failed(vec![Diagnostic::of_file(&self.path, &message)])
+            }
+        }
+    }
+}
+
+/// Every effect file in the folder `root` and below, or `root` itself where it is a file.
+pub(super) fn list(root: &Path) -> io::Result<Listing> {
+    if !root.metadata()?.is_dir() {
+        let name = root.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        return Ok(Listing::from([(name, snapshot(root))]));
+    }
+    root.read_dir()?;
+
+    // Dot names are editors' lock files, macOS's `._` files and version control.
+    let walk = WalkDir::new(root).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+    let mut listing = Listing::new();
+    for entry in walk.filter_entry(|entry| !is_hidden(entry.path())) {
+        let file = match &entry {
+            Ok(entry) if entry.file_type().is_dir() || !is_ron(entry.path()) => continue,
+            Ok(entry) => snapshot(entry.path()),
+            // A link to nowhere matters if it was meant as an effect, and a locked folder always.
+            Err(error) => match (error.path(), error.io_error()) {
+                (Some(path), Some(cause))
+                    if !is_hidden(path) && (is_ron(path) || path.is_dir()) =>
+                {
+                    Snapshot { path: path.to_owned(), contents: Err(cause.to_string()) }
+                }
+                _ => continue,
+            },
+        };
+        // Of `a.RON` and `a.ron` the second, which sorts later, is `a`; the first keeps its ending.
+        let name = name_within(root, &file.path.with_extension(""));
+        if let Some(twin) = listing.insert(name, file) {
+            listing.insert(name_within(root, &twin.path), twin);
+        }
+    }
+    Ok(listing)
+}
+
+fn snapshot(path: &Path) -> Snapshot {
+    Snapshot {
+        path: path.to_owned(),
+        contents: read_bounded(path).map_err(|error| error.to_string()),
+    }
+}
+
+/// Stops one byte past the limit, which is enough to refuse the file.
+fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    let limit = MAX_FILE_BYTES as u64 + 1;
+    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize);
+    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn name_within(root: &Path, path: &Path) -> String {
+    let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_ron(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
+}

@@ -1,0 +1,77 @@
+//! The frame's side of hot reload: takes in what the watcher has already read and parsed.
+
+use std::path::Path;
+
+use super::settle::Update;
+use super::watch::Watcher;
+use super::{Entry, Error, Registry, keys, open};
+use crate::effect::Effect;
+
+/// What happened to one file. Its [`Entry`] has any errors or warnings.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Change {
+    /// A new file or a new version loaded. Pass it to [`World::reload`](crate::World::reload).
+    Loaded(Effect),
+    /// The effect of this name was saved with errors. Its last good version stays.
+    Broken(String),
+    /// The file of the effect of this name is gone.
+    Removed(String),
+}
+
+impl Change {
+    /// The name of the effect that changed.
+    pub fn name(&self) -> &str {
+        match self {
+            Self::Loaded(effect) => effect.name(),
+            Self::Broken(name) | Self::Removed(name) => name,
+        }
+    }
+}
+
+impl Registry {
+    /// Like [`Registry::load`], and then watches the files on another thread. Call
+    /// [`Registry::poll`] each frame.
+    pub fn watch(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let listing = open(path)?;
+        let loaded = Self::from_listing(&listing);
+        let watcher = Watcher::start(path.to_owned(), listing)
+            .map_err(|cause| Error::Open { path: path.to_owned(), cause })?;
+        Ok(Self { watcher: Some(watcher), ..loaded })
+    }
+
+    /// Takes in the saves since the last call, without touching the disk.
+    ///
+    /// A file that parses takes over at once. An error, an empty file or a missing one is believed
+    /// only after 300 ms unchanged, because that is also what a save under way looks like.
+    pub fn poll(&mut self) -> Vec<Change> {
+        let updates = self.watcher.as_ref().map(Watcher::take_updates).unwrap_or_default();
+        let changes: Vec<Change> = updates.into_iter().map(|update| self.apply(update)).collect();
+        if !changes.is_empty() {
+            keys::assign(self.entries.values_mut());
+        }
+        changes
+    }
+
+    fn apply(&mut self, update: Update) -> Change {
+        match update {
+            Update::Removed { name } => {
+                self.entries.remove(&name);
+                Change::Removed(name)
+            }
+            Update::Read { name, path, reading, renamed_from } => {
+                let change =
+                    reading.effect.clone().map_or(Change::Broken(name.clone()), Change::Loaded);
+                let mut entry =
+                    Entry::new(name.clone(), path, *reading, self.entries.remove(&name));
+                if let Some(old) = renamed_from.and_then(|old| self.entries.get_mut(&old)) {
+                    old.moved_away = true;
+                    entry.key = entry.key.or(old.key.take());
+                }
+                self.entries.insert(name, entry);
+                change
+            }
+        }
+    }
+}

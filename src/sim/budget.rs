@@ -1,0 +1,31 @@
+//! One count of places for all effects, by priority.
+
+use crate::effect::spec::Priority;
+
+pub(super) const LOWEST_FIRST: [Priority; 3] = [Priority::Low, Priority::Normal, Priority::High];
+
+pub(super) struct Budget {
+    pub cap: usize,
+    /// Live particles, indexed by priority.
+    pub used: [usize; 3],
+}
+
+impl Budget {
+    pub fn alive(&self) -> usize {
+        self.used.iter().sum()
+    }
+
+    /// The free places, plus those that lower priorities would have to give up.
+    pub fn room_for(&self, priority: Priority) -> usize {
+        self.cap.saturating_sub(self.used[priority as usize..].iter().sum())
+    }
+
+    /// How many places `priority` must give up, once all below it have given up theirs.
+    pub fn owed_by(&self, priority: Priority) -> usize {
+        self.alive().saturating_sub(self.cap).min(self.used[priority as usize])
+    }
+
+    pub fn used_by(&mut self, priority: Priority) -> &mut usize {
+        &mut self.used[priority as usize]
+    }
+}

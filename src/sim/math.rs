@@ -1,0 +1,106 @@
+//! Functions on whole vectors. They use only operations that round the same way on every
+//! instruction set, so no fused multiply-add and no estimates.
+
+use std::f32::consts::{LN_2, LOG2_E, TAU};
+
+use fearless_simd::prelude::*;
+
+/// 0, 1, 2, ...
+#[inline(always)]
+pub(super) fn lane_numbers<S: Simd>(simd: S) -> S::u32s {
+    S::u32s::from_fn(simd, |lane| lane as u32)
+}
+
+/// Selects the first `count` lanes.
+#[inline(always)]
+pub(super) fn first_lanes<S: Simd>(simd: S, count: usize) -> S::mask32s {
+    lane_numbers(simd).cast_signed().simd_lt(count as i32)
+}
+
+/// The polynomial with these coefficients, lowest power first.
+#[inline(always)]
+fn polynomial<S: Simd, const N: usize>(simd: S, x: S::f32s, coefficients: [f32; N]) -> S::f32s {
+    let mut sum = S::f32s::splat(simd, coefficients[N - 1]);
+    for power in (0..N - 1).rev() {
+        sum = sum * x + coefficients[power];
+    }
+    sum
+}
+
+/// `1 / first!`, `-1 / (first + step)!`, `1 / (first + 2 step)!`, ...: the Taylor series of sine,
+/// cosine and decay all have this pattern.
+const fn alternating_series<const N: usize>(first: usize, step: usize) -> [f32; N] {
+    let mut series = [0.0; N];
+    let (mut term, mut factorial, mut n) = (0, 1.0, 0);
+    while term < N {
+        if n == first + term * step {
+            series[term] = if term % 2 == 0 { 1.0 } else { -1.0 } / factorial;
+            term += 1;
+        }
+        n += 1;
+        factorial *= n as f32;
+    }
+    series
+}
+
+/// The unit vector at an angle given in whole turns. Quarter turns are exact.
+#[inline(always)]
+pub(super) fn unit_vector<S: Simd>(simd: S, turns: S::f32s) -> [S::f32s; 2] {
+    let quarters = (turns * 4.0).round_ties_even();
+    let angle = (turns - quarters * 0.25) * TAU;
+    let cos = polynomial(simd, angle * angle, const { alternating_series::<5>(0, 2) });
+    let sin = polynomial(simd, angle * angle, const { alternating_series::<5>(1, 2) }) * angle;
+
+    let quarters = quarters.to_int::<S::i32s>();
+    let (odd, opposite) = ((quarters & 1).simd_eq(1), (quarters & 2).simd_eq(2));
+    let (x, y) = (odd.select(-sin, cos), odd.select(cos, sin));
+    [opposite.select(-x, x), opposite.select(-y, y)]
+}
+
+/// `e^-x`, for `x` of 0 or more.
+#[inline(always)]
+fn decay<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
+    let x = x.min(80.0);
+    let halvings = (x * LOG2_E).round_ties_even();
+    let rest = polynomial(simd, x - halvings * LN_2, const { alternating_series::<8>(0, 1) });
+    rest * S::f32s::from_bits((-halvings + 127.0).to_int::<S::i32s>().cast_unsigned() << 23)
+}
+
+/// The exact solution of dv/dt = gravity - drag × v over some time, which may differ by lane.
+#[derive(Clone, Copy)]
+pub(super) struct Glide<S: Simd> {
+    gravity: [f32; 2],
+    drag: f32,
+    /// The way covered for each unit of starting velocity; `t` without drag.
+    coast: S::f32s,
+    /// The way covered for each unit of gravity; `t² / 2` without drag.
+    fall: S::f32s,
+}
+
+impl<S: Simd> Glide<S> {
+    #[inline(always)]
+    pub fn new(simd: S, gravity: [f32; 2], drag: f32, time: S::f32s) -> Self {
+        // The closed forms cancel badly for small `z`, where their series converge fast.
+        const SERIES_LIMIT: f32 = 0.25;
+        let z = time * drag;
+        let small = z.min(SERIES_LIMIT);
+        let mut fall = polynomial(simd, small, const { alternating_series::<6>(2, 1) });
+        let mut coast = -small * fall + 1.0;
+        let is_large = z.simd_gt(SERIES_LIMIT);
+        if is_large.any_true() {
+            let large = z.max(SERIES_LIMIT);
+            coast = is_large.select((-decay(simd, large) + 1.0) / large, coast);
+            fall = is_large.select((-coast + 1.0) / large, fall);
+        }
+        Self { gravity, drag, coast: coast * time, fall: fall * time * time }
+    }
+
+    #[inline(always)]
+    pub fn apply(&self, position: &mut [S::f32s; 2], velocity: &mut [S::f32s; 2]) {
+        for axis in 0..2 {
+            let (speed, gravity) = (velocity[axis], self.gravity[axis]);
+            position[axis] += speed * self.coast + self.fall * gravity;
+            velocity[axis] += (speed * -self.drag + gravity) * self.coast;
+        }
+    }
+}

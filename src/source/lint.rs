@@ -1,0 +1,70 @@
+//! Warnings about effects that are legal but can show nothing.
+
+use super::diagnostic::Problem;
+use super::syntax::Node;
+use crate::effect::{Effect, Plan};
+
+pub(super) fn lint(effect: &Effect, root: &Node) -> Vec<Problem> {
+    let list = root.field("emitters").unwrap_or(root);
+    if effect.plans().is_empty() {
+        let problem =
+            Problem::new(list.span.clone(), "this effect shows nothing: it has no emitters");
+        return vec![problem.help("add one, such as `Emitter(rate: 20)`")];
+    }
+    let warnings = effect.plans().iter().zip(list.items()).filter_map(|(plan, node)| {
+        let blank = why_blank(plan)?;
+        let culprit = blank.fields.iter().find_map(|field| node.field(field));
+        let span = culprit.map_or(node.head().span, |value| value.span.clone());
+        let message = format!("emitter `{}` shows nothing: {}", plan.name, blank.cause);
+        Some(Problem::new(span, message).help(blank.help))
+    });
+    warnings.collect()
+}
+
+struct Blank {
+    /// Where to point: the first of these that the file has.
+    fields: &'static [&'static str],
+    cause: &'static str,
+    help: &'static str,
+}
+
+fn why_blank(plan: &Plan) -> Option<Blank> {
+    let Plan { spec, look, .. } = plan;
+    let blank = |fields, cause, help| Some(Blank { fields, cause, help });
+    let duration = spec.duration.unwrap_or(f64::INFINITY);
+    let bursts = spec.bursts.iter().any(|burst| burst.count.0 > 0);
+    let flows = duration > 0.0 && (spec.per_distance > 0.0 || spec.rate * duration > 0.999_999);
+    let can_show = |color: &[u16; 4], tint: &[u16; 4]| (0..4).any(|at| color[at].min(tint[at]) > 0);
+    let brightest = look
+        .color_over_life
+        .iter()
+        .fold([0; 4], |brightest, color| std::array::from_fn(|at| color[at].max(brightest[at])));
+    let tints = if look.tints.is_empty() { &[[u16::MAX; 4]][..] } else { &look.tints };
+
+    if !bursts && !flows && spec.rate + spec.per_distance > 0.0 {
+        let help = "lengthen `duration`: the first birth comes after `1 / rate`";
+        blank(&["duration"], "it ends before its first birth", help)
+    } else if !bursts && !flows {
+        let help = "add `rate: 20`, `bursts: [(count: 20)]` or `per_distance: 0.2`";
+        blank(&["rate", "bursts", "per_distance"], "no particle is ever born", help)
+    } else if spec.prewarm >= spec.delay + plan.births_end + spec.lifetime.max {
+        blank(&["prewarm"], "it is over before it starts", "shorten `prewarm`")
+    } else if spec.size.max == 0.0 {
+        blank(&["size"], "its size is 0", "give a diameter in pixels, such as `size: 8`")
+    } else if look.max_radius == 0.0 {
+        blank(&["size_over_life"], "its size is always 0", "raise a key above 0")
+    } else if spec.alpha_over_life.iter().all(|key| key.1 == 0.0) {
+        blank(&["alpha_over_life"], "it is always transparent", "raise a key above 0")
+    } else if spec.color_over_life.iter().all(|key| key.1.0[3] == 0) {
+        blank(&["color_over_life"], "it is always transparent", ALPHA_DIGITS)
+    } else if spec.color.0.iter().all(|color| color.0[3] == 0) {
+        blank(&["color"], "it is transparent", ALPHA_DIGITS)
+    } else if !tints.iter().any(|tint| can_show(&brightest, tint)) {
+        let help = "`color` and the curves multiply, and with `blend: Add` black adds no light";
+        blank(&["color", "color_over_life", "alpha_over_life"], "its colour comes to nothing", help)
+    } else {
+        None
+    }
+}
+
+const ALPHA_DIGITS: &str = "the last two of eight digits are opacity, and `00` is none";
