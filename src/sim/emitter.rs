@@ -1,7 +1,5 @@
 //! One running emitter: ageing, moving and bearing its particles.
 
-use std::mem;
-
 use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::dice::{Dice, Roll};
@@ -75,8 +73,6 @@ impl Emitter {
         }
     }
 
-    /// Survivors are packed into a fresh page while the page that they left is freed, so one
-    /// pass does everything and keeps the order.
     #[inline(always)]
     fn step_particles<S: Simd>(&mut self, simd: S, plan: &Plan, dt: f64, shared: &mut Shared) {
         let seconds_passed = ((self.clock + dt).floor() - self.clock.floor()) as f32;
@@ -84,19 +80,16 @@ impl Emitter {
         let fate = Fate::new(plan, self.now(), &shared.view);
         let glide = fate.glide(simd, S::f32s::splat(simd, dt as f32));
 
-        let mut old = mem::take(&mut self.particles);
-        let mut survivors = Particles::default();
-        while let Some(page) = old.first_page() {
-            for start in page.starts::<S>() {
-                let mut lanes = page.load(simd, start);
+        self.particles.retain(
+            simd,
+            &mut shared.pool,
+            #[inline(always)]
+            |lanes| {
                 lanes.born -= seconds_passed;
                 glide.apply(&mut lanes.position, &mut lanes.velocity);
-                let keep = fate.survives(simd, &mut lanes) & first_lanes(simd, page.len() - start);
-                survivors.push(&mut shared.pool, lanes, keep);
-            }
-            old.free_first_page(&mut shared.pool);
-        }
-        self.particles = survivors;
+                fate.survives(simd, lanes)
+            },
+        );
     }
 
     /// Bears the particles due since the last call, as far as there is `room`.

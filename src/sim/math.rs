@@ -17,6 +17,23 @@ pub(super) fn first_lanes<S: Simd>(simd: S, count: usize) -> S::mask32s {
     lane_numbers(simd).cast_signed().simd_lt(count as i32)
 }
 
+/// Hints that `value` will be read soon. Only x86 has a stable way to say so.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+pub(super) fn prefetch<S: Simd>(simd: S, value: &f32) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, value: &f32) {
+                use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+                _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+            }
+        );
+        hint(sse2, value);
+    }
+}
+
 /// The polynomial with these coefficients, lowest power first.
 #[inline(always)]
 fn polynomial<S: Simd, const N: usize>(simd: S, x: S::f32s, coefficients: [f32; N]) -> S::f32s {

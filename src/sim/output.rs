@@ -4,10 +4,11 @@ use fearless_simd::{dispatch, prelude::*};
 
 use super::dice::Kept;
 use super::emitter::{Emitter, MAX_LANES};
-use super::pages::Lanes;
+use super::pages::{DRAWN_COLUMNS, LOOKAHEAD, Lanes};
 use super::world::World;
 use crate::effect::Plan;
-use crate::effect::look::{LIFE_STEPS, Light};
+use crate::effect::look::{LIFE_STEPS, Light, Look};
+use crate::effect::number::Range;
 use crate::sprites::{ColumnsMut, SpriteList};
 
 /// One live particle, for tests and tools. Drawing needs only a [`SpriteList`].
@@ -70,28 +71,33 @@ impl World {
 
 #[inline(always)]
 fn write_emitter<S: Simd>(simd: S, plan: &Plan, emitter: &Emitter, columns: ColumnsMut) {
-    let now = emitter.now();
-    let (colors, tints) = (&*plan.look.color_over_life, &plan.look.tints[..]);
+    let (now, sizes, look) = (emitter.now(), plan.spec.size, &plan.look);
+    let (colors, tints) = (&*look.color_over_life, &look.tints[..]);
+    let ColumnsMut { x, y, size, color } = columns;
     let mut first = 0;
+    let mut upcoming = emitter.particles.pages().skip(LOOKAHEAD);
     for page in emitter.particles.pages() {
+        let ahead = upcoming.next();
         for start in page.starts::<S>() {
+            if let Some(ahead) = ahead {
+                ahead.prefetch(simd, DRAWN_COLUMNS, start);
+            }
             let lanes = page.load(simd, start);
             let life = life_fraction(&lanes, now);
             let out = first + start..first + start + S::f32s::LEN;
-            lanes.position[0].store_slice(&mut columns.x[out.clone()]);
-            lanes.position[1].store_slice(&mut columns.y[out.clone()]);
-            size(simd, plan, &lanes, life).store_slice(&mut columns.size[out.clone()]);
+            lanes.position[0].store_slice(&mut x[out.clone()]);
+            lanes.position[1].store_slice(&mut y[out.clone()]);
+            drawn_size(simd, sizes, look, &lanes, life).store_slice(&mut size[out.clone()]);
 
             // The remainder spares a bounds check, and tames the leftovers past a page's end.
             let steps = (life * (LIFE_STEPS - 1) as f32 + 0.5).to_int::<S::i32s>().cast_unsigned();
-            let steps = steps & (LIFE_STEPS as u32 - 1);
-            let out = &mut columns.color[out];
-            for (color, &step) in out.iter_mut().zip(steps.as_slice()) {
+            let color = &mut color[out];
+            for (color, &step) in color.iter_mut().zip(steps.as_slice()) {
                 *color = colors[step as usize % LIFE_STEPS];
             }
             if !tints.is_empty() {
                 let choices = Kept::<S>(lanes.rolls).tint(tints.len());
-                for (color, &choice) in out.iter_mut().zip(choices.as_slice()) {
+                for (color, &choice) in color.iter_mut().zip(choices.as_slice()) {
                     *color = multiply(*color, tints[choice as usize]);
                 }
             }
@@ -112,7 +118,8 @@ fn list<'a, S: Simd>(
     for page in emitter.particles.pages() {
         for start in page.starts::<S>() {
             let lanes = page.load(simd, start);
-            let size = size(simd, plan, &lanes, life_fraction(&lanes, now));
+            let size =
+                drawn_size(simd, plan.spec.size, &plan.look, &lanes, life_fraction(&lanes, now));
             out.extend((0..S::f32s::LEN.min(page.len() - start)).map(|lane| Particle {
                 effect,
                 emitter: &plan.name,
@@ -134,8 +141,14 @@ fn life_fraction<S: Simd>(lanes: &Lanes<S>, now: f32) -> S::f32s {
 }
 
 #[inline(always)]
-fn size<S: Simd>(simd: S, plan: &Plan, lanes: &Lanes<S>, life: S::f32s) -> S::f32s {
-    Kept::<S>(lanes.rolls).size(plan.spec.size) * plan.look.size_over_life.at(simd, life)
+fn drawn_size<S: Simd>(
+    simd: S,
+    sizes: Range,
+    look: &Look,
+    lanes: &Lanes<S>,
+    life: S::f32s,
+) -> S::f32s {
+    Kept::<S>(lanes.rolls).size(sizes) * look.size_over_life.at(simd, life)
 }
 
 /// Rounds up, so that a factor of 1 changes nothing.

@@ -8,6 +8,8 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
+use super::math::{first_lanes, prefetch};
+
 /// Particles in a full page: a multiple of every vector width that keeps a page near 4 KiB.
 const PAGE_LEN: usize = 144;
 
@@ -26,6 +28,11 @@ pub(super) struct Lanes<S: Simd> {
 
 /// The columns of [`Lanes`], in its order.
 const COLUMNS: usize = 7;
+const ALL_COLUMNS: [usize; COLUMNS] = [0, 1, 2, 3, 4, 5, 6];
+/// All but the velocity.
+pub(super) const DRAWN_COLUMNS: [usize; 5] = [0, 1, 4, 5, 6];
+/// How many pages ahead to prefetch.
+pub(super) const LOOKAHEAD: usize = 2;
 
 #[repr(C, align(64))]
 pub(super) struct Page {
@@ -36,7 +43,29 @@ pub(super) struct Page {
 #[repr(align(64))]
 struct Columns([[f32; PAGE_LEN]; COLUMNS]);
 
+impl Columns {
+    /// Writes the lanes that `keep` selects from `start` on, and returns how many they were.
+    #[inline(always)]
+    fn store<S: Simd>(&mut self, start: usize, lanes: Lanes<S>, keep: S::mask32s) -> usize {
+        let Lanes { position: [x, y], velocity: [vx, vy], born, lifetime, rolls } = lanes;
+        let values = [x, y, vx, vy, born, lifetime, S::f32s::from_bits(rolls)];
+        for (column, value) in self.0.iter_mut().zip(&values) {
+            value.compress(keep).store_slice(&mut column[start..start + S::f32s::LEN]);
+        }
+        keep.to_bitmask().count_ones() as usize
+    }
+}
+
 impl Page {
+    /// Asks the processor to fetch these `columns` of the vector at `start`. Pages lie scattered,
+    /// so it cannot guess; with a million particles the hint halves the frame's cost.
+    #[inline(always)]
+    pub fn prefetch<S: Simd, const N: usize>(&self, simd: S, columns: [usize; N], start: usize) {
+        for column in columns {
+            prefetch(simd, &self.columns.0[column][start]);
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.len
     }
@@ -104,29 +133,64 @@ impl Particles {
         self.pages.iter()
     }
 
-    pub fn first_page(&self) -> Option<&Page> {
+    fn first_page(&self) -> Option<&Page> {
         self.pages.front()
     }
 
     /// Appends the lanes that `keep` selects, in order.
     #[inline(always)]
     pub fn push<S: Simd>(&mut self, pool: &mut Pool, lanes: Lanes<S>, keep: S::mask32s) {
-        let count = keep.to_bitmask().count_ones() as usize;
-        if count == 0 {
-            return;
+        if keep.any_true() {
+            let page = self.open_page::<S>(pool);
+            let count = page.columns.store(page.len, lanes, keep);
+            page.len += count;
+            self.len += count;
         }
-        // The store is a whole vector wide, however few lanes are kept.
+    }
+
+    /// Passes every particle through `change`, and keeps those that it selects, in order.
+    ///
+    /// Survivors are packed into the page that was read before, so reads and writes never overlap
+    /// and yet both stay in the processor's cache.
+    #[inline(always)]
+    pub fn retain<S: Simd>(
+        &mut self,
+        simd: S,
+        pool: &mut Pool,
+        mut change: impl FnMut(&mut Lanes<S>) -> S::mask32s,
+    ) {
+        let mut old = mem::take(self);
+        while let Some(source) = old.pages.front() {
+            let ahead = old.pages.iter().nth(LOOKAHEAD);
+            let (mut start, end) = (0, source.len.min(PAGE_LEN));
+            while start < end {
+                let page = self.open_page::<S>(pool);
+                let mut len = page.len;
+                while start < end && len <= PAGE_LEN - S::f32s::LEN {
+                    if let Some(ahead) = ahead {
+                        ahead.prefetch(simd, ALL_COLUMNS, start);
+                    }
+                    let mut lanes = source.load(simd, start);
+                    let keep = change(&mut lanes) & first_lanes(simd, end - start);
+                    len += page.columns.store(len, lanes, keep);
+                    start += S::f32s::LEN;
+                }
+                self.len += len - mem::replace(&mut page.len, len);
+            }
+            old.free_first_page(pool);
+        }
+        if self.len == 0 {
+            self.clear(pool);
+        }
+    }
+
+    /// The last page, with room for a whole vector however few of its lanes are kept.
+    #[inline(always)]
+    fn open_page<S: Simd>(&mut self, pool: &mut Pool) -> &mut Page {
         if self.pages.back().is_none_or(|page| page.len > PAGE_LEN - S::f32s::LEN) {
             pool.lend(&mut self.pages);
         }
-        let Some(page) = self.pages.back_mut() else { return };
-        let Lanes { position: [x, y], velocity: [vx, vy], born, lifetime, rolls } = lanes;
-        let values = [x, y, vx, vy, born, lifetime, S::f32s::from_bits(rolls)];
-        for (value, column) in values.into_iter().zip(&mut page.columns.0) {
-            value.compress(keep).store_slice(&mut column[page.len..page.len + S::f32s::LEN]);
-        }
-        page.len += count;
-        self.len += count;
+        self.pages.back_mut().expect("a page was there or has been lent")
     }
 
     /// Takes back the last `count` of the lanes just pushed.
@@ -138,7 +202,7 @@ impl Particles {
     }
 
     #[inline]
-    pub fn free_first_page(&mut self, pool: &mut Pool) {
+    fn free_first_page(&mut self, pool: &mut Pool) {
         self.len -= self.first_page().map_or(0, Page::len);
         let rest = self.pages.split_off(1);
         pool.0.append(&mut mem::replace(&mut self.pages, rest));
