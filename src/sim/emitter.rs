@@ -146,9 +146,9 @@ impl Emitter {
         }
 
         // Births that were over within the step count as having lived, unless the cap was met.
-        let (due, expired) = (queue.due as u64, queue.expired as u64);
-        let spawned =
-            if expired.saturating_add(born as u64) >= due && room > 0 { due } else { born as u64 };
+        let due = queue.due as u64;
+        let all_born = room > 0 && queue.expired + born as f64 >= queue.due;
+        let spawned = if all_born { due } else { born as u64 };
         self.births = self.births.wrapping_add(due as u32);
         shared.spawned = shared.spawned.saturating_add(spawned);
         shared.dropped = shared.dropped.saturating_add(due.saturating_sub(spawned));

@@ -19,3 +19,40 @@ pub use instance::{Handle, Instance, Play};
 pub use output::Particle;
 pub use view::View;
 pub use world::{MAX_STEP, Stats, World};
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+
+    use super::*;
+    use crate::{Effect, SpriteList};
+
+    #[test]
+    fn every_instruction_set_gives_the_same_bits() {
+        let effect =
+            Effect::parse("all", include_str!("../../tests/fixtures/every_field.ron")).unwrap();
+        let run = |level| {
+            let mut world = World::seeded(100_000, 7);
+            world.shared.level = level;
+            let handle = world.play_with(&effect, Play::at([300.0, 200.0]).aim(33.0));
+            for frame in 0..90 {
+                world.move_to(handle, [300.0 + frame as f32 * 3.0, 200.0]);
+                world.update(1.0 / 60.0);
+            }
+            let mut list = SpriteList::default();
+            world.write_sprites(&mut list);
+            assert!(list.len() > 300);
+            (format!("{:?}", world.particles()), list.sprites().collect::<Vec<_>>())
+        };
+        let best = Level::new();
+        let levels = [Level::baseline(), best].into_iter();
+        #[cfg(target_arch = "x86_64")]
+        let levels = levels
+            .chain(best.as_sse4_2().map(Level::Sse4_2))
+            .chain(best.as_avx2().map(Level::Avx2));
+        let scalar = run(Level::fallback());
+        for level in levels {
+            assert!(run(level) == scalar, "{level:?} differs from scalar code");
+        }
+    }
+}

@@ -20,6 +20,8 @@ use style::{ACCENT, DIM, MARGIN, MARKER, TEXT, WARNING, mono, panel, text};
 const AVERAGING: Duration = Duration::from_millis(400);
 /// The room that the hint line takes at the bottom, in points.
 const HINT_HEIGHT: f32 = 44.0;
+/// In a window smaller than this, in points, the panels would cover each other and the effect.
+const MIN_WINDOW: [f32; 2] = [380.0, 220.0];
 
 #[derive(Default)]
 pub struct Hud {
@@ -49,6 +51,9 @@ impl Hud {
     pub fn show(&mut self, ui: &Ui, stage: &Stage) {
         for instance in stage.placed() {
             ui.painter().circle_stroke(instance.position().into(), 5.0, Stroke::new(1.0, MARKER));
+        }
+        if ui.content_rect().width() < MIN_WINDOW[0] || ui.content_rect().height() < MIN_WINDOW[1] {
+            return;
         }
         let problems_height = self.problems.show(ui, stage, HINT_HEIGHT);
         let list_height = ui.content_rect().height() - HINT_HEIGHT - problems_height - 2.0 * MARGIN;

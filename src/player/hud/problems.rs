@@ -65,12 +65,16 @@ fn lines(stage: &Stage, last_broken: Option<&str>, room: usize) -> Vec<Line> {
     let mut lines: Vec<Line> = Vec::new();
     for (shown, diagnostic) in diagnostics.iter().enumerate() {
         let text = diagnostic.to_string();
-        if shown > 0 && lines.len() + text.lines().count() + 1 > room {
+        let rows = || text.lines().filter(|line| line.trim() != "|");
+        if shown > 0 {
+            lines.push((" ".into(), TEXT));
+        }
+        if shown > 0 && lines.len() + rows().count() + 1 > room {
             lines.push((format!("and {} more in the terminal", diagnostics.len() - shown), DIM));
             break;
         }
         let title = if diagnostic.severity() == Severity::Error { ERROR } else { WARNING };
-        lines.extend(text.lines().enumerate().map(|(number, line)| {
+        lines.extend(rows().enumerate().map(|(number, line)| {
             let color = match line.trim_start() {
                 _ if number == 0 => title,
                 marks if marks.starts_with('|') && marks.contains('^') => title,

@@ -1,0 +1,112 @@
+//! `cargo bench`: the figures in `docs/performance.md`, through the public API.
+
+use std::fs;
+use std::time::{Duration, Instant};
+
+use emberfx::{Effect, Play, Registry, SpriteList, World};
+
+const DT: f64 = 1.0 / 60.0;
+
+fn main() {
+    println!("Update and sprite list");
+    for (particles, instances) in [(5_000, 1), (100_000, 1), (1_000_000, 1), (90_000, 1_000)] {
+        frame(particles, instances);
+    }
+    println!("Heap in columns and sprites");
+    for particles in [5_000, 100_000, 1_000_000] {
+        memory(particles);
+    }
+    println!("From a save to the new effect in use");
+    for files in [5, 1_000] {
+        reload(files);
+    }
+}
+
+/// Lives average 1.5 s, so this settles at `particles`.
+fn fountain(particles: usize) -> String {
+    format!(
+        r##"(emitters: [(
+            rate: {}, lifetime: (1, 2), speed: (60, 240), gravity: (x: 0, y: 120), drag: 0.5,
+            size: 6, size_over_life: [(0, 1), (1, 0.333)],
+            color_over_life: [(0, "#ffffb3ff"), (0.5, "#ff8c14cc"), (1, "#db3d1400")],
+        )])"##,
+        particles as f64 / 1.5
+    )
+}
+
+struct Scene {
+    world: World,
+    sprites: SpriteList,
+}
+
+impl Scene {
+    fn warm(effect: &Effect, instances: u64) -> Self {
+        let mut scene = Self { world: World::new(4_000_000), sprites: SpriteList::default() };
+        for seed in 0..instances {
+            scene.world.play_with(effect, Play::at([640.0, 300.0]).seed(seed));
+        }
+        (0..150).for_each(|_| scene.step());
+        scene
+    }
+
+    fn step(&mut self) {
+        self.world.update(DT);
+        self.world.write_sprites(&mut self.sprites);
+    }
+}
+
+fn parsed(text: &str) -> Effect {
+    Effect::parse("bench", text).expect("a valid effect")
+}
+
+/// The median and the longest of `count` times, in milliseconds.
+fn milliseconds(count: usize, time: impl FnMut(usize) -> Duration) -> (f64, f64) {
+    let mut times: Vec<Duration> = (0..count).map(time).collect();
+    times.sort();
+    (times[count / 2].as_secs_f64() * 1e3, times[count - 1].as_secs_f64() * 1e3)
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn frame(particles: usize, instances: usize) {
+    let mut scene = Scene::warm(&parsed(&fountain(particles / instances)), instances as u64);
+    let (median, _) = milliseconds(200, |_| timed(|| scene.step()));
+    println!("  {particles:>9} particles in {instances:>4} instances: {median:.4} ms");
+}
+
+fn memory(particles: usize) {
+    let effect = parsed(&fountain(particles));
+    let mut alive = 0;
+    let heap = allocation_counter::measure(|| alive = Scene::warm(&effect, 1).sprites.len());
+    println!(
+        "  {particles:>9} particles: {:.1} bytes each at the peak",
+        heap.bytes_max as f64 / alive as f64
+    );
+}
+
+fn reload(files: usize) {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    let save = |file: usize, particles: usize| {
+        fs::write(folder.path().join(format!("{file}.ron")), fountain(particles))
+            .expect("a writable folder");
+    };
+    (0..files).for_each(|file| save(file, 1000));
+    let mut effects = Registry::watch(&folder).expect("a readable folder");
+    let mut scene = Scene::warm(effects.get("0").expect("a valid effect"), 1);
+    let (median, longest) = milliseconds(41, |round| {
+        std::thread::sleep(Duration::from_millis(70));
+        timed(|| {
+            save(0, 1001 + round);
+            while effects.poll().is_empty() {
+                std::thread::sleep(Duration::from_micros(100));
+            }
+            scene.world.reload(effects.get("0").expect("a valid effect"));
+            scene.step();
+        })
+    });
+    println!("  one file among {files:>4}: {median:.1} ms (longest {longest:.1} ms)");
+}

@@ -1,0 +1,142 @@
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+pub type Rgb = [u8; 3];
+pub const BACKGROUND: Rgb = [0x0f, 0x0f, 0x19];
+pub const RED: Rgb = [255, 0, 0];
+pub const GREEN: Rgb = [0, 255, 0];
+pub const BLUE: Rgb = [0, 0, 255];
+const SCREEN: [usize; 2] = [1400, 900];
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// Killed when dropped, so that a failed test leaves nothing running.
+struct Process(Child);
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.0.kill().ok();
+        self.0.wait().ok();
+    }
+}
+
+/// A display of its own, and a folder with an `effects` folder in it.
+pub struct Desk {
+    player: Option<Process>,
+    _server: Process,
+    display: String,
+    folder: TempDir,
+}
+
+pub struct Shot(Vec<u8>);
+
+impl Shot {
+    pub fn at(&self, x: usize, y: usize) -> Rgb {
+        self.0.as_chunks().0[y * SCREEN[0] + x]
+    }
+
+    /// The pixels within `reach` of a point, either way.
+    pub fn around(&self, [x, y]: [usize; 2], reach: usize) -> impl Iterator<Item = Rgb> {
+        (y - reach..y + reach).flat_map(move |y| (x - reach..x + reach).map(move |x| self.at(x, y)))
+    }
+
+    /// Whether the lower left of a 1280×720 window has text in the colour of errors.
+    pub fn shows_an_error(&self) -> bool {
+        let is_error = |[r, g, b]: Rgb| r > 200 && g.abs_diff(b) < 8 && (90..130).contains(&g);
+        self.around([150, 570], 140).filter(|&pixel| is_error(pixel)).count() > 50
+    }
+}
+
+impl Desk {
+    pub fn with(files: &[(&str, String)]) -> Self {
+        let screen = format!("{}x{}x24", SCREEN[0], SCREEN[1]);
+        let mut xvfb = Command::new("Xvfb");
+        xvfb.args(["-displayfd", "1", "-noreset", "-br", "-screen", "0", &screen])
+            .stdout(Stdio::piped());
+        let mut server =
+            Process(xvfb.stderr(Stdio::null()).spawn().expect("Xvfb is needed: see .ci/run"));
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        let desk = Self {
+            player: None,
+            _server: server,
+            display: format!(":{number}"),
+            folder: TempDir::new().unwrap(),
+        };
+        files.iter().for_each(|(name, text)| desk.save(name, text));
+        desk
+    }
+
+    pub fn save(&self, name: &str, text: &str) {
+        let folder = self.folder.path().join("effects");
+        fs::create_dir_all(&folder).unwrap();
+        fs::write(folder.join(name), text).unwrap();
+    }
+
+    pub fn command(&self, program: &str, line: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(line.split_whitespace()).current_dir(&self.folder);
+        command.env("DISPLAY", &self.display).env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn emberfx(&self, line: &str, scale: u32) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_emberfx"), line);
+        command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
+        command
+    }
+
+    /// Starts the player at the screen's top left corner, with the keyboard's focus.
+    pub fn open(mut self, line: &str, scale: u32) -> Self {
+        let log = File::create(self.folder.path().join("stderr")).unwrap();
+        self.player = Some(Process(self.emberfx(line, scale).stderr(log).spawn().unwrap()));
+        self.wait_for("the first frame", |shot| shot.at(2, 2) != [0; 3]);
+        self.xdotool("search --name ^emberfx$ windowfocus --sync");
+        self
+    }
+
+    pub fn xdotool(&self, line: &str) {
+        assert!(self.command("xdotool", line).status().unwrap().success(), "xdotool {line}");
+    }
+
+    pub fn stderr(&self) -> String {
+        fs::read_to_string(self.folder.path().join("stderr")).unwrap()
+    }
+
+    #[track_caller]
+    pub fn wait_for(&self, what: &str, is_shown: impl Fn(&Shot) -> bool) -> Shot {
+        let deadline = Instant::now() + PATIENCE;
+        loop {
+            let shot = Shot(
+                self.command("import", "-silent -window root -depth 8 rgb:-")
+                    .output()
+                    .unwrap()
+                    .stdout,
+            );
+            if is_shown(&shot) {
+                return shot;
+            }
+            assert!(Instant::now() < deadline, "never saw {what}; stderr:\n{}", self.stderr());
+            sleep(Duration::from_millis(30));
+        }
+    }
+
+    pub fn exit_code(&mut self) -> Option<i32> {
+        let (player, deadline) = (&mut self.player.as_mut().unwrap().0, Instant::now() + PATIENCE);
+        while player.try_wait().unwrap().is_none() && Instant::now() < deadline {
+            sleep(Duration::from_millis(30));
+        }
+        player.try_wait().unwrap()?.code()
+    }
+}
+
+/// An endless effect that is a steady disc.
+pub fn disc(color: &str, size: u32) -> String {
+    format!(
+        "(emitters: [(rate: 20, prewarm: 1, lifetime: 0.3, speed: 0, size: {size}, color: {color:?})])"
+    )
+}
