@@ -22,6 +22,7 @@
 //! | Feature | Adds |
 //! | --- | --- |
 //! | `watch` | Hot reload: `Registry::watch` and `Registry::poll`. |
+//! | `cpu` | `CpuRenderer`, which draws a sprite list into memory, with no GPU. |
 //! | `wgpu` | `WgpuRenderer`, which draws a sprite list into any wgpu texture. |
 //! | `ggez` | `GgezRenderer`, which draws a world into a ggez frame. |
 //! | `player` (default) | All of these, and the `emberfx` program. |
@@ -29,6 +30,8 @@
 mod effect;
 #[cfg(feature = "wgpu")]
 mod gpu;
+#[cfg(feature = "cpu")]
+mod raster;
 mod registry;
 mod sim;
 mod source;
@@ -39,6 +42,8 @@ pub use effect::{Effect, Kind};
 pub use gpu::GgezRenderer;
 #[cfg(feature = "wgpu")]
 pub use gpu::{Target, WgpuRenderer};
+#[cfg(feature = "cpu")]
+pub use raster::{Alpha, Bitmap, CpuRenderer};
 #[cfg(feature = "watch")]
 pub use registry::Change;
 pub use registry::{Entry, Error, Registry};

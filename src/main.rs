@@ -2,7 +2,10 @@
 
 mod built_in;
 mod cli;
+mod draft;
+mod export;
 mod player;
+mod showcase;
 mod terminal;
 mod timing;
 

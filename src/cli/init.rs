@@ -1,11 +1,12 @@
 //! `emberfx init`
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 
-use super::{DEFAULT_FOLDER, files};
+use super::DEFAULT_FOLDER;
+use crate::draft::Draft;
 use crate::{built_in, terminal};
 
 /// Write the built-in effects into a folder, to edit or to learn from
@@ -40,8 +41,5 @@ impl Init {
 }
 
 fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    let mut draft = files::draft_of(path)?;
-    draft.write_all(text.as_bytes())?;
-    draft.persist_noclobber(path)?;
-    Ok(())
+    Draft::write(path, |out| out.write_all(text.as_bytes()))?.create()
 }

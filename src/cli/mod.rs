@@ -1,9 +1,10 @@
 //! The command line: one file for each command.
 
 mod check;
-mod files;
 mod init;
+mod load;
 mod play;
+mod render;
 mod simulate;
 mod values;
 
@@ -35,6 +36,7 @@ enum Command {
     Init(init::Init),
     Check(check::Check),
     Simulate(simulate::Simulate),
+    Render(render::Render),
 }
 
 impl Arguments {
@@ -43,6 +45,7 @@ impl Arguments {
             Some(Command::Check(check)) => return check.run(),
             Some(Command::Init(init)) => init.run()?,
             Some(Command::Simulate(simulate)) => simulate.run()?,
+            Some(Command::Render(render)) => return render.run(),
             None => self.play.run()?,
         }
         Ok(ExitCode::SUCCESS)

@@ -6,7 +6,7 @@ use emberfx::{Registry, World};
 
 use super::DEFAULT_FOLDER;
 use super::values::Cap;
-use crate::player::{self, Origin};
+use crate::player::{self, Origin, Renderer};
 use crate::{built_in, terminal};
 
 #[derive(clap::Args)]
@@ -18,6 +18,9 @@ pub struct Play {
     /// Make every run the same [default: a new seed each run]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// What draws the particles
+    #[arg(long, value_enum, default_value_t)]
+    renderer: Renderer,
     /// Time this many frames of the first effect with no vsync, print `alive` and the median
     /// `frame_ms` as JSON, and exit
     #[arg(long, value_name = "FRAMES", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
@@ -39,6 +42,6 @@ impl Play {
         };
         let cap = self.cap.particles();
         let world = self.seed.map_or_else(|| World::new(cap), |seed| World::seeded(cap, seed));
-        player::run(effects, origin, world, self.benchmark)
+        player::run(effects, origin, world, self.renderer, self.benchmark)
     }
 }

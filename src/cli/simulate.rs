@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use emberfx::{Particle, Play, SpriteList, World};
 
-use super::files::load_effect;
+use super::load::load_effect;
 use super::values::{Cap, number_in, point};
 use crate::terminal;
 use crate::timing::median_ms;

@@ -3,11 +3,13 @@
 pub(crate) mod color;
 mod curve;
 pub(crate) mod look;
+mod looping;
 pub(crate) mod number;
 pub(crate) mod schema;
 pub(crate) mod spec;
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use look::Look;
@@ -31,6 +33,8 @@ pub(crate) struct Plan {
     pub look: Look,
     /// When nothing more can be born, on the emitter's clock.
     pub births_end: f64,
+    /// In a looped effect, the number of births after which the rolls repeat.
+    pub roll_period: Option<NonZeroU32>,
 }
 
 /// How an instance of an effect comes to an end.
@@ -47,11 +51,16 @@ pub enum Kind {
 impl Effect {
     /// `spec` must have passed the checks in `source`.
     pub(crate) fn new(name: &str, spec: EffectSpec) -> Self {
+        Self::with_roll_periods(name, spec, &[])
+    }
+
+    fn with_roll_periods(name: &str, spec: EffectSpec, periods: &[Option<NonZeroU32>]) -> Self {
         let plans = spec.emitters.iter().enumerate().map(|(position, emitter)| Plan {
             name: emitter.name.clone().unwrap_or_else(|| position.to_string()),
             spec: emitter.clone(),
             look: Look::new(emitter),
             births_end: emitter.timed_births_end().max(emitter.trail_end()),
+            roll_period: periods.get(position).copied().flatten(),
         });
         let plans = plans.collect();
         Self(Arc::new(Loaded { name: name.to_owned(), spec, plans }))
@@ -85,6 +94,11 @@ impl Effect {
     pub fn uses_view(&self) -> bool {
         let mut emitters = self.spec().emitters.iter();
         emitters.any(|emitter| matches!(emitter.shape, Shape::View | Shape::ViewTop))
+    }
+
+    /// Whether an emitter bears particles only as the instance moves.
+    pub fn uses_motion(&self) -> bool {
+        self.spec().emitters.iter().any(|emitter| emitter.per_distance > 0.0)
     }
 
     pub(crate) fn plans(&self) -> &[Plan] {

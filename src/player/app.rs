@@ -2,9 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use emberfx::GgezRenderer;
 use ggez::Context;
-use ggez::graphics::{Canvas, Color};
 use ggez::winit::application::ApplicationHandler;
 use ggez::winit::event::WindowEvent;
 use ggez::winit::event_loop::{ActiveEventLoop, ControlFlow};
@@ -14,16 +12,16 @@ use super::benchmark::{self, Benchmark};
 use super::hud::Hud;
 use super::input::{Action, Input};
 use super::overlay::Overlay;
+use super::painter::{Painter, Renderer};
 use super::stage::Stage;
+use crate::showcase::{DARK, LIGHT};
 
-const DARK: Color = Color::new(15.0 / 255.0, 15.0 / 255.0, 25.0 / 255.0, 1.0);
-const LIGHT: Color = Color::new(216.0 / 255.0, 220.0 / 255.0, 228.0 / 255.0, 1.0);
 /// egui places a panel by its size in the frame before, so a change takes a few frames to settle.
 const SETTLING_FRAMES: u8 = 3;
 
 pub struct App {
     // The context goes last, so that the device outlives what was made with it.
-    particles: GgezRenderer,
+    painter: Painter,
     overlay: Overlay,
     context: Context,
     stage: Stage,
@@ -40,9 +38,14 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(context: Context, stage: Stage, benchmark: Option<Benchmark>) -> Self {
+    pub fn new(
+        context: Context,
+        stage: Stage,
+        renderer: Renderer,
+        benchmark: Option<Benchmark>,
+    ) -> Self {
         let mut app = Self {
-            particles: GgezRenderer::new(&context),
+            painter: Painter::new(&context.gfx, renderer),
             overlay: Overlay::new(&context.gfx),
             context,
             stage,
@@ -113,7 +116,7 @@ impl App {
             self.draw()?;
         }
         match self.benchmark.take_if(|benchmark| benchmark.record(start.elapsed())) {
-            Some(finished) => finished.report(&self.stage).map(|()| true),
+            Some(finished) => finished.report(&self.stage, self.painter.name()).map(|()| true),
             None => Ok(false),
         }
     }
@@ -121,8 +124,7 @@ impl App {
     fn draw(&mut self) -> anyhow::Result<()> {
         let gfx = &mut self.context.gfx;
         gfx.begin_frame()?;
-        Canvas::from_frame(gfx, if self.light { LIGHT } else { DARK }).finish(gfx)?;
-        self.particles.draw(gfx, &self.stage.world)?;
+        self.painter.draw(gfx, &self.stage.world, if self.light { LIGHT } else { DARK })?;
         self.overlay.draw(gfx, |ui| self.hud.show(ui, &self.stage))?;
         Ok(gfx.end_frame()?)
     }

@@ -35,8 +35,8 @@ impl Benchmark {
         self.times.len() >= self.frames
     }
 
-    pub fn report(self, stage: &Stage) -> anyhow::Result<()> {
-        let report = serde_json::json!({ "alive": stage.world.stats().alive, "frame_ms": median_ms(self.times) });
+    pub fn report(self, stage: &Stage, renderer: &str) -> anyhow::Result<()> {
+        let report = serde_json::json!({ "alive": stage.world.stats().alive, "frame_ms": median_ms(self.times), "renderer": renderer });
         terminal::result(|out| writeln!(out, "{report}"))
     }
 }

@@ -9,6 +9,7 @@ mod hud;
 mod input;
 mod library;
 mod overlay;
+mod painter;
 mod stage;
 mod window;
 
@@ -18,6 +19,7 @@ use app::App;
 use benchmark::Benchmark;
 use library::Library;
 pub use library::Origin;
+pub use painter::Renderer;
 use stage::Stage;
 
 /// Runs until the window is closed or, with `benchmark_frames`, until that many have been timed.
@@ -25,13 +27,14 @@ pub fn run(
     effects: Registry,
     origin: Origin,
     world: World,
+    renderer: Renderer,
     benchmark_frames: Option<u32>,
 ) -> anyhow::Result<()> {
     let mut stage = Stage::new(Library::new(effects, origin), world);
     let benchmark =
         benchmark_frames.map(|frames| Benchmark::start(&mut stage, frames)).transpose()?;
     let (context, event_loop) = window::open(benchmark.is_none())?;
-    let mut app = App::new(context, stage, benchmark);
+    let mut app = App::new(context, stage, renderer, benchmark);
     event_loop.run_app(&mut app)?;
     app.outcome
 }

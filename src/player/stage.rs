@@ -4,6 +4,7 @@ use emberfx::{Change, Effect, Handle, Instance, Kind, MAX_STEP, Play, View, Worl
 
 use super::input::Action;
 use super::library::Library;
+use crate::showcase;
 
 /// Seconds between the end of a one-shot and its repeat.
 const REST: f64 = 0.5;
@@ -260,12 +261,11 @@ impl Stage {
     fn preview_point(&self, clock: f64) -> [f32; 2] {
         let view = self.world.view();
         let [x, y] = middle(view);
-        let emitters = self.effect().map_or(&[][..], |effect| &effect.spec().emitters);
-        if emitters.iter().all(|emitter| emitter.per_distance == 0.0) {
+        if !self.effect().is_some_and(Effect::uses_motion) {
             return [x, y];
         }
-        let (angle, reach) = (clock * 1.6, view.size[0].min(view.size[1]));
-        [x + reach * 0.32 * angle.sin() as f32, y + reach * 0.12 * (2.0 * angle).sin() as f32]
+        let [dx, dy] = showcase::path(clock / showcase::LAP, view.size[0].min(view.size[1]) * 0.32);
+        [x + dx, y + dy]
     }
 
     fn is_running(&self, effect: &Effect) -> bool {

@@ -15,7 +15,7 @@ Update your graphics driver. On Debian or Ubuntu, this one works even without a 
     sudo apt install mesa-vulkan-drivers libvulkan1";
 const NO_LIBRARY: &str = "On Debian or Ubuntu, the window needs:
     sudo apt install libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1";
-const INSTEAD: &str = "`emberfx check` and `emberfx simulate` need no window.";
+const INSTEAD: &str = "`emberfx render`, `emberfx check` and `emberfx simulate` need no window.";
 
 pub fn open(vsync: bool) -> anyhow::Result<(Context, EventLoop<()>)> {
     let [width, height] = emberfx::View::default().size;

@@ -3,6 +3,8 @@
 //! With no shared stream, rolls do not depend on frames or on other emitters, and a whole vector
 //! of births rolls at once.
 
+use std::num::NonZeroU32;
+
 use fearless_simd::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
@@ -35,10 +37,16 @@ impl Dice {
         Self([state as u32, (state >> 32) as u32])
     }
 
-    /// The rolls of consecutive births, one in each lane.
+    /// The rolls of consecutive births, one in each lane. They repeat every `period` births.
     #[inline(always)]
-    pub fn births<S: Simd>(self, simd: S, first_index: u32) -> Rolls<S> {
-        Rolls(mix::<S>(mix::<S>((lane_numbers(simd) + first_index) ^ self.0[0]) + self.0[1]))
+    pub fn births<S: Simd>(self, simd: S, first: u64, period: Option<NonZeroU32>) -> Rolls<S> {
+        let indices = match period.map(|period| u64::from(period.get())) {
+            Some(period) => {
+                S::u32s::from_fn(simd, |lane| ((first % period + lane as u64) % period) as u32)
+            }
+            None => lane_numbers(simd) + first as u32,
+        };
+        Rolls(mix::<S>(mix::<S>(indices ^ self.0[0]) + self.0[1]))
     }
 }
 

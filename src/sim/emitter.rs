@@ -32,7 +32,7 @@ pub(super) struct Emitter {
     schedule: Schedule,
     dice: Dice,
     /// Births so far, dropped ones included. It wraps.
-    births: u32,
+    births: u64,
 }
 
 impl Emitter {
@@ -118,7 +118,7 @@ impl Emitter {
         }
 
         let fate = Fate::new(plan, self.now(), view);
-        let first_index = self.births.wrapping_add(queue.expired as u64 as u32);
+        let first_index = self.births.wrapping_add(queue.expired as u64);
         let full = self.particles.len() + room;
         let mut ages = [0.0; MAX_LANES];
         let mut born = 0;
@@ -127,7 +127,8 @@ impl Emitter {
             if count == 0 {
                 break;
             }
-            let rolls = self.dice.births(simd, first_index.wrapping_add(born as u32));
+            let rolls =
+                self.dice.births(simd, first_index.wrapping_add(born as u64), plan.roll_period);
             let age = load(simd, &ages, 0);
             let mut lanes = Lanes {
                 position: launch::position(simd, plan, pose, view, rolls, age),
@@ -149,7 +150,7 @@ impl Emitter {
         let due = queue.due as u64;
         let all_born = room > 0 && queue.expired + born as f64 >= queue.due;
         let spawned = if all_born { due } else { born as u64 };
-        self.births = self.births.wrapping_add(due as u32);
+        self.births = self.births.wrapping_add(due);
         shared.spawned = shared.spawned.saturating_add(spawned);
         shared.dropped = shared.dropped.saturating_add(due.saturating_sub(spawned));
     }

@@ -1,12 +1,9 @@
-//! Reading and writing the files that commands name.
+//! Loads the effect files that commands name.
 
-use std::fs::File;
-use std::io;
 use std::path::Path;
 
 use anyhow::{Context, ensure};
 use emberfx::{Effect, Registry};
-use tempfile::NamedTempFile;
 
 use crate::terminal;
 
@@ -18,11 +15,4 @@ pub fn load_effect(path: &Path) -> anyhow::Result<Effect> {
     let effect = registry.get(entry.name())?.clone();
     terminal::diagnostics(entry.diagnostics());
     Ok(effect)
-}
-
-/// A hidden file beside `path`, to be written in full and then renamed to it.
-pub fn draft_of(path: &Path) -> io::Result<NamedTempFile> {
-    // Opening it ourselves gives it the usual permissions; a temporary file's are private.
-    let create = |draft: &Path| File::create_new(draft);
-    tempfile::Builder::new().prefix(".emberfx-").make_in(path.parent().unwrap_or(path), create)
 }

@@ -1,0 +1,38 @@
+//! GIF animations, with one palette for all frames so that colours do not flicker.
+
+use std::io::Write;
+
+use super::film::Film;
+use super::palette::{Census, Palette};
+
+/// Delays are whole hundredths of a second, and viewers take a delay of 1 to mean 10.
+pub const MAX_FPS: f64 = 50.0;
+/// The palette is chosen from this many frames at most, and from no more pixels than this.
+const SAMPLED_FRAMES: usize = 100;
+const SAMPLED_PIXELS: usize = 20_000_000;
+
+pub fn write(film: &mut Film, out: &mut dyn Write) -> anyhow::Result<()> {
+    let [width, height] = film.framing.size;
+    let samples = (SAMPLED_PIXELS / (width * height) as usize).clamp(8, SAMPLED_FRAMES);
+    let mut census = Census::new(film.background);
+    film.draw_some("choosing colours", film.take.frames.div_ceil(samples), |_, bitmap| {
+        census.add(bitmap);
+        Ok(())
+    })?;
+    let mut palette = Palette::new(census);
+
+    let mut encoder =
+        gif::Encoder::new(out, width as u16, height as u16, palette.colors().as_flattened())?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    let mut image = gif::Frame { width: width as u16, height: height as u16, ..Default::default() };
+    // Rounding each frame's start, and not its length, keeps true time at rates such as 30.
+    let fps = film.take.fps;
+    let start = |frame: usize| (frame as f64 * 100.0 / fps).round();
+    film.draw_all(|frame, bitmap| {
+        image.delay = (start(frame + 1) - start(frame)) as u16;
+        palette.index(bitmap, image.buffer.to_mut());
+        Ok(encoder.write_frame(&image)?)
+    })?;
+    encoder.into_inner()?;
+    Ok(())
+}

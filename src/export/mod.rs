@@ -1,0 +1,133 @@
+//! Pictures and animations of an effect, with no window.
+//!
+//! An [`Output`] says what kind of file is wanted, a [`Take`] which moments are recorded, and a
+//! [`Framing`] which part of the world. The [`Film`] then draws frames one at a time for a writer.
+
+mod atlas;
+mod film;
+mod framing;
+mod gif;
+mod output;
+mod palette;
+mod png;
+mod sheet;
+mod take;
+
+use anyhow::{Context, ensure};
+use emberfx::format::Color;
+use emberfx::{Alpha, Effect};
+
+use crate::draft::Draft;
+use crate::showcase::DARK;
+use crate::terminal::{counted, shown};
+use film::Film;
+pub use film::Progress;
+use framing::Framing;
+pub use output::{Format, Output};
+use sheet::Grid;
+pub use take::MAX_SECONDS;
+use take::Take;
+
+/// The longest side of any picture, in pixels: the largest texture that ggez loads.
+pub const MAX_SIDE: u32 = 8192;
+
+/// What was asked for. Whatever is `None` is worked out from the effect and the format.
+#[derive(Clone, Copy, Default)]
+pub struct Settings {
+    pub size: Option<[u32; 2]>,
+    pub scale: Option<f32>,
+    /// Where the effect's origin lies in the picture, in its pixels.
+    pub origin: Option<[f32; 2]>,
+    pub background: Option<Color>,
+    pub alpha: Alpha,
+    pub fps: Option<f64>,
+    pub duration: Option<f64>,
+    /// The moment of a still.
+    pub time: Option<f64>,
+    pub seed: u64,
+    pub cap: usize,
+    /// Keep a trail in one place.
+    pub stand_still: bool,
+}
+
+pub struct Exported {
+    pub summary: String,
+    /// Ways in which the result differs from what was asked for or from the effect as played.
+    pub notes: Vec<String>,
+}
+
+/// Nothing is replaced until everything has been written.
+pub fn export(
+    effect: &Effect,
+    output: &Output,
+    settings: &Settings,
+    progress: &mut dyn Progress,
+) -> anyhow::Result<Exported> {
+    let mut notes = Vec::new();
+    let mut fps = settings.fps.unwrap_or(output.format.default_fps());
+    let mut background = settings.background.unwrap_or(Color([0; 4]));
+    if output.format == Format::Gif {
+        background = settings.background.unwrap_or(DARK);
+        ensure!(
+            background.0[3] == 255,
+            "a GIF cannot hold soft transparency; give an opaque --background, or write an .apng"
+        );
+        if fps > gif::MAX_FPS {
+            fps = gif::MAX_FPS;
+            notes.push(format!("viewers slow down a GIF above {fps} fps, so this one has {fps}; an .apng can have more"));
+        }
+    }
+
+    let view = Framing::of_view(effect, settings)?;
+    let take = Take::plan(effect, settings, fps, view.as_ref(), &mut notes)?;
+    if let (Format::Sheet, Some(size)) = (output.format, settings.size) {
+        Grid::fit(size, take.frames)?;
+    }
+    let framing = match view {
+        Some(framing) => framing,
+        None => Framing::around(&take, settings, progress, &mut notes)?,
+    };
+    let mut film = Film::new(&take, framing, background, settings.alpha, progress);
+    let drafts = write(&mut film, output, effect.name())?;
+    for draft in drafts {
+        draft.replace().with_context(|| format!("cannot replace `{}`", shown(&output.path)))?;
+    }
+
+    if film.dropped > 0 {
+        notes.push(format!(
+            "{} did not fit; a higher --cap keeps them",
+            counted(film.dropped as usize, "particle")
+        ));
+    }
+    if output.format == Format::Frames && output.frame_path(take.frames).exists() {
+        let stale = shown(&output.frame_path(take.frames));
+        notes.push(format!("`{stale}` and any after it are from an earlier, longer render"));
+    }
+    let [width, height] = framing.size;
+    let mut summary = format!("{width}x{height}");
+    if output.format != Format::Still {
+        summary += &format!(", {} at {fps} fps", counted(take.frames, "frame"));
+    }
+    Ok(Exported { summary: if take.loops { summary + ", looping" } else { summary }, notes })
+}
+
+fn write(film: &mut Film, output: &Output, name: &str) -> anyhow::Result<Vec<Draft>> {
+    let drafts = match output.format {
+        Format::Gif => {
+            Draft::write(&output.path, |out| gif::write(film, out)).map(|draft| vec![draft])
+        }
+        Format::Apng => Draft::write(&output.path, |out| png::write_animation(film, out))
+            .map(|draft| vec![draft]),
+        Format::Still | Format::Frames => png::write_frames(film, output),
+        Format::Sheet => {
+            let grid = Grid::fit(film.framing.size, film.take.frames)?;
+            Draft::write(&output.path, |out| grid.write(film, out)).and_then(|sheet| {
+                let atlas = Draft::write(&output.atlas_path(), |out| {
+                    atlas::write(film, grid, name, &output.path, out)
+                })?;
+                Ok(vec![sheet, atlas])
+            })
+        }
+    };
+    drafts.with_context(|| format!("`{}` was not written", shown(&output.path)))
+}
