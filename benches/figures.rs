@@ -3,7 +3,8 @@
 use std::fs;
 use std::time::{Duration, Instant};
 
-use emberfx::{Effect, Play, Registry, SpriteList, World};
+use emberfx::format::Color;
+use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, Effect, Play, Registry, SpriteList, World};
 
 const DT: f64 = 1.0 / 60.0;
 
@@ -15,6 +16,18 @@ fn main() {
     println!("Heap in columns and sprites");
     for particles in [5_000, 100_000, 1_000_000] {
         memory(particles);
+    }
+    println!("The CPU renderer at 1280x720");
+    for (label, text) in [
+        ("nothing", fountain(0)),
+        ("5,000 discs of 2 to 6 px", fountain(5_000)),
+        ("100,000 discs of 2 to 6 px", fountain(100_000)),
+        (
+            "1,000 glows of 200 px",
+            "(emitters: [(rate: 1000, shape: View, sprite: Glow, size: 200)])".into(),
+        ),
+    ] {
+        raster(label, &text);
     }
     println!("From a save to the new effect in use");
     for files in [5, 1_000] {
@@ -86,6 +99,17 @@ fn memory(particles: usize) {
         "  {particles:>9} particles: {:.1} bytes each at the peak",
         heap.bytes_max as f64 / alive as f64
     );
+}
+
+fn raster(label: &str, text: &str) {
+    let sprites = Scene::warm(&parsed(text), 1).sprites;
+    let (mut renderer, mut bitmap) =
+        (CpuRenderer::default(), Bitmap::new([1280, 720], Alpha::Straight));
+    let black = Color([0, 0, 0, 255]);
+    let (median, _) = milliseconds(21, |_| {
+        timed(|| renderer.draw(&mut bitmap, black, Camera::default(), &sprites))
+    });
+    println!("  {label:>26}: {median:.2} ms");
 }
 
 fn reload(files: usize) {

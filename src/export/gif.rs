@@ -19,7 +19,7 @@ pub fn write(film: &mut Film, out: &mut dyn Write) -> anyhow::Result<()> {
         census.add(bitmap);
         Ok(())
     })?;
-    let mut palette = Palette::new(census);
+    let mut palette = Palette::new(census)?;
 
     let mut encoder =
         gif::Encoder::new(out, width as u16, height as u16, palette.colors().as_flattened())?;

@@ -2,17 +2,21 @@
 
 use std::collections::HashMap;
 
-use color_quant::NeuQuant;
 use emberfx::Bitmap;
 use emberfx::format::Color;
+use quantette::PaletteSize;
+use quantette::deps::palette::Srgb;
+use quantette::wu::{BinnerU8x3, WuU8x3};
 
 type Rgb = [u8; 3];
 
 const COLORS: usize = 256;
-/// This many of the commonest colours are kept exactly, so that flat areas stay flat.
+/// Up to this many common and unlike colours are kept exactly, so that flat areas stay flat.
 const EXACT: usize = 16;
-/// The most colours to count, and roughly how many pixels the quantiser learns from.
+/// The most colours to keep count of.
 const MAX_COUNTED: usize = 200_000;
+/// Roughly how many pixels stand for the whole animation.
+const SAMPLES: u64 = 400_000;
 const CACHE_BITS: u32 = 18;
 /// Thresholds in sixteenths. They belong to places on the screen, so still areas do not crawl.
 const BAYER: [[u8; 4]; 4] = [[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]];
@@ -59,29 +63,21 @@ pub struct Palette {
 }
 
 impl Palette {
-    pub fn new(census: Census) -> Self {
+    pub fn new(census: Census) -> anyhow::Result<Self> {
         let mut counts: Vec<(Rgb, u32)> = census.counts.into_iter().collect();
         counts.sort_unstable_by_key(|&(color, count)| (std::cmp::Reverse(count), color));
-        let exact = if counts.len() < COLORS { counts.len() } else { EXACT };
         let mut colors = vec![census.background];
-        colors.extend(counts[..exact].iter().map(|&(color, _)| color));
-        if exact < counts.len() {
-            // Weighing by the root gives small bright sparks a say against a wide dim glow.
-            let weight = |count: u32| f64::from(count).sqrt();
-            let per_weight =
-                MAX_COUNTED as f64 / counts.iter().map(|&(_, count)| weight(count)).sum::<f64>();
-            let samples = counts.iter().flat_map(|&([red, green, blue], count)| {
-                std::iter::repeat_n(
-                    [red, green, blue, 255],
-                    (weight(count) * per_weight).ceil() as usize,
-                )
-            });
-            let learnt =
-                NeuQuant::new(4, COLORS - colors.len(), samples.collect::<Vec<_>>().as_flattened());
-            colors.extend(learnt.color_map_rgb().as_chunks::<3>().0);
+        if counts.len() < COLORS {
+            colors.extend(counts.iter().map(|&(color, _)| color));
+        } else {
+            for &(color, _) in &counts[..COLORS] {
+                let is_new = colors.iter().all(|&kept| distance_squared(kept, color) > 16 * 16);
+                colors.extend((is_new && colors.len() < EXACT).then_some(color));
+            }
+            colors.extend(quantize(&counts, COLORS - colors.len())?);
         }
         let background = Mix { color: census.background, entries: [0, 0], share: 0 };
-        Self { colors, cache: vec![background; 1 << CACHE_BITS] }
+        Ok(Self { colors, cache: vec![background; 1 << CACHE_BITS] })
     }
 
     pub fn colors(&self) -> &[Rgb] {
@@ -106,16 +102,40 @@ impl Palette {
     }
 }
 
+/// At most `wanted` colours that stand for the counted ones with the least squared error.
+fn quantize(counts: &[(Rgb, u32)], wanted: usize) -> anyhow::Result<Vec<Rgb>> {
+    let total: u64 = counts.iter().map(|&(_, count)| u64::from(count)).sum();
+    let samples = counts.iter().flat_map(|&(color, count)| {
+        let copies = (u64::from(count) * SAMPLES).div_ceil(total);
+        std::iter::repeat_n(Srgb::from(color), copies as usize)
+    });
+    let boxes =
+        WuU8x3::run_slice(&samples.collect::<Vec<Srgb<u8>>>(), BinnerU8x3::<64, 64, 64>::new())?;
+    Ok(boxes
+        .palette(PaletteSize::from_usize_clamped(wanted))
+        .iter()
+        .map(|&color| color.into())
+        .collect())
+}
+
+fn between(from: Rgb, to: Rgb) -> [i32; 3] {
+    [0, 1, 2].map(|part| i32::from(to[part]) - i32::from(from[part]))
+}
+
+fn dot(a: [i32; 3], b: [i32; 3]) -> i32 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+fn distance_squared(a: Rgb, b: Rgb) -> i32 {
+    dot(between(a, b), between(a, b))
+}
+
 /// The nearest entry, with the partner that brings the mean nearest for the least speckle.
 fn best_mix(palette: &[Rgb], color: Rgb) -> Mix {
     /// How much the eye minds speckle, against a wrong mean of the same size.
     const SPECKLE: f32 = 0.1;
-    let between =
-        |from: Rgb, to: Rgb| [0, 1, 2].map(|part| i32::from(to[part]) - i32::from(from[part]));
-    let dot = |a: [i32; 3], b: [i32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
-    let distance =
-        |entry: &usize| dot(between(palette[*entry], color), between(palette[*entry], color));
-    let nearest = (0..palette.len()).min_by_key(distance).unwrap_or(0);
+    let nearest =
+        (0..palette.len()).min_by_key(|&at| distance_squared(palette[at], color)).unwrap_or(0);
     let error = between(palette[nearest], color);
 
     let (mut mix, mut best_gain) = (Mix { color, entries: [nearest as u8; 2], share: 0 }, 0.0);

@@ -114,7 +114,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn r5_reloading_goes_on_where_the_file_system_sends_no_events() {
+    fn reloading_goes_on_where_the_file_system_sends_no_events() {
         let folder = tempfile::tempdir().unwrap();
         let silent: Subscribe = |_, _| RecommendedWatcher::new(|_| {}, Config::default());
         let watcher = Watcher::start_with(folder.path().into(), Listing::new(), silent).unwrap();

@@ -204,7 +204,13 @@ impl<'a> Scanner<'a, '_> {
             let rest = self.rest().trim_start_matches(is_blank);
             self.at = self.text.len() - rest.len();
             if rest.starts_with("//") {
-                self.at += rest.find('\n').unwrap_or(rest.len());
+                let comment = rest.lines().next().unwrap_or(rest).trim_end_matches('\r');
+                // To `ron`, a comment would run on past a lone CR and swallow what follows.
+                if let Some(end) = comment.find('\r').map(|length| self.at + length) {
+                    return Err(Problem::new(end..end, "this line ends with a lone CR")
+                        .help("save the file with LF or CRLF line endings"));
+                }
+                self.at += comment.len();
             } else if rest.starts_with("/*") {
                 self.at += block_comment_length(rest).ok_or_else(|| {
                     Problem::new(self.at..self.at + 2, "this comment is never closed")

@@ -5,7 +5,7 @@ use emberfx::{Play, View, World};
 use crate::support::*;
 
 #[test]
-fn s2_a_fast_emitter_leaves_evenly_spaced_particles() {
+fn a_fast_emitter_leaves_evenly_spaced_particles() {
     for frames in frame_cuts(1) {
         let (mut world, handle) = playing(&effect("rate: 600, speed: 0, lifetime: 5"));
         let mut time = 0.0;
@@ -24,7 +24,7 @@ fn s2_a_fast_emitter_leaves_evenly_spaced_particles() {
 }
 
 #[test]
-fn s3_nothing_is_born_along_a_teleport() {
+fn nothing_is_born_along_a_teleport() {
     let (mut world, handle) = playing(&effect("rate: 600, per_distance: 1, speed: 0"));
     world.update(0.1);
     world.teleport(handle, [1000.0, 0.0]);
@@ -34,7 +34,7 @@ fn s3_nothing_is_born_along_a_teleport() {
 }
 
 #[test]
-fn s5_firing_again_leaves_earlier_particles_alone() {
+fn firing_again_leaves_earlier_particles_alone() {
     let burst = effect("bursts: [(count: 40)], lifetime: 1");
     let [mut twice, mut thrice] = [0, 1].map(|_| World::seeded(1000, 5));
     for world in [&mut twice, &mut thrice] {
@@ -50,7 +50,7 @@ fn s5_firing_again_leaves_earlier_particles_alone() {
 }
 
 #[test]
-fn s6_the_number_of_births_does_not_depend_on_lifetimes() {
+fn the_number_of_births_does_not_depend_on_lifetimes() {
     let effect = effect("rate: 50, duration: 1, lifetime: (0.05, 1)");
     for seed in 0..50 {
         let mut world = World::seeded(100, seed);
@@ -61,7 +61,7 @@ fn s6_the_number_of_births_does_not_depend_on_lifetimes() {
 }
 
 #[test]
-fn s12_a_circle_fills_evenly_and_no_direction_is_favoured() {
+fn a_circle_fills_evenly_and_no_direction_is_favoured() {
     let (world, _) = playing(&effect("bursts: [(count: 100000)], shape: Circle(radius: 100)"));
     let particles = world.particles();
     let inner = particles.iter().filter(|p| p.x.hypot(p.y) < 50.0).count();
@@ -80,7 +80,7 @@ fn s12_a_circle_fills_evenly_and_no_direction_is_favoured() {
 }
 
 #[test]
-fn s15_an_endless_effect_is_the_same_after_a_day() {
+fn an_endless_effect_is_the_same_after_a_day() {
     let (mut world, _) =
         playing(&effect("rate: 40, lifetime: 1, speed: 100, spread: 0, direction: 0"));
     for seconds in [60.0, 24.0 * 3600.0] {

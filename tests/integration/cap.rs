@@ -14,7 +14,7 @@ fn count(world: &World, effect: &str) -> usize {
 }
 
 #[test]
-fn s7_births_are_never_queued_at_the_cap() {
+fn births_are_never_queued_at_the_cap() {
     let mut world = World::new(500);
     let filler = world.play(&effect("bursts: [(count: 500)], lifetime: 99"), [0.0, 0.0]);
     world.play(&effect("rate: 100"), [0.0, 0.0]);
@@ -26,7 +26,7 @@ fn s7_births_are_never_queued_at_the_cap() {
 }
 
 #[test]
-fn s7_births_are_never_queued_at_rate_zero() {
+fn births_are_never_queued_at_rate_zero() {
     let with_rate = |rate| effect(&format!("rate: {rate}, bursts: [(count: 1)], lifetime: 99"));
     let (mut world, _) = playing(&with_rate(0));
     (0..600).for_each(|_| world.update(1.0 / 60.0));
@@ -36,7 +36,7 @@ fn s7_births_are_never_queued_at_rate_zero() {
 }
 
 #[test]
-fn s8_a_full_pool_still_ages_and_emission_resumes() {
+fn a_full_pool_still_ages_and_emission_resumes() {
     let mut world = World::new(100);
     world.play(&effect("rate: 1000, lifetime: 1"), [0.0, 0.0]);
     world.advance(0.9);
@@ -47,7 +47,7 @@ fn s8_a_full_pool_still_ages_and_emission_resumes() {
 }
 
 #[test]
-fn s9_a_high_priority_burst_takes_the_oldest_low_priority_places() {
+fn a_high_priority_burst_takes_the_oldest_low_priority_places() {
     for delay in [0.0, 0.01] {
         let mut world = World::new(1000);
         world.play(&ranked("Low", "rate: 1000, lifetime: 99"), [0.0, 0.0]);
@@ -89,7 +89,7 @@ fn births_that_end_within_a_long_frame_take_no_place() {
 }
 
 #[test]
-fn s14_absurd_amounts_cost_no_more_than_the_cap() {
+fn absurd_amounts_cost_no_more_than_the_cap() {
     for fields in [
         "rate: 1e12",
         "rate: 3e38, lifetime: (0.001, 0.01)",
@@ -119,7 +119,7 @@ fn s14_absurd_amounts_cost_no_more_than_the_cap() {
 }
 
 #[test]
-fn s14_a_long_frame_counts_as_a_quarter_second_and_a_nonsensical_one_as_none() {
+fn a_long_frame_counts_as_a_quarter_second_and_a_nonsensical_one_as_none() {
     let (mut world, _) = playing(&effect("bursts: [(count: 1)]"));
     for dt in [-5.0, f32::NAN, 3600.0, f32::NEG_INFINITY] {
         world.update(dt);
@@ -128,7 +128,7 @@ fn s14_a_long_frame_counts_as_a_quarter_second_and_a_nonsensical_one_as_none() {
 }
 
 #[test]
-fn s16_memory_does_not_grow_with_the_effects_that_have_played() {
+fn memory_does_not_grow_with_the_effects_that_have_played() {
     // Each keeps one particle for ever, so that its instance never gets to be thrown away.
     let effects: Vec<Effect> = (0..100)
         .map(|index| {

@@ -65,6 +65,7 @@ fn each_mistake_is_named_at_its_own_place() {
         ("speed: (1, 2)»),", "too early"),
         ("name: »\"smoke,", "never closed"),
         ("»/* rate: 1,", "never closed"),
+        ("// note»\rrate: 1,", "lone CR"),
         ("»# note", "`//`"),
         ("rate:»\u{a0}1,", "U+00A0"),
         ("rate: 0,»5,", "decimal needs a point"),

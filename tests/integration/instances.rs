@@ -6,7 +6,7 @@ use emberfx::{Effect, Kind, Play, SpriteList, World};
 use crate::support::*;
 
 #[test]
-fn s4_a_death_does_not_change_who_is_on_top() {
+fn a_death_does_not_change_who_is_on_top() {
     let (mut world, _) = playing(&effect("rate: 1000, duration: 1, lifetime: (0, 4)"));
     for _ in 0..40 {
         world.update(0.1);
@@ -48,7 +48,7 @@ fn draw_order_is_layer_then_play_then_emitter_and_neighbours_share_a_batch() {
 }
 
 #[test]
-fn s10_an_old_handle_cannot_touch_a_new_instance() {
+fn an_old_handle_cannot_touch_a_new_instance() {
     let effect = effect(
         "rate: 100, per_distance: 1, bursts: [(count: 5)], direction_from: Motion, spread: 9",
     );
@@ -73,7 +73,7 @@ fn s10_an_old_handle_cannot_touch_a_new_instance() {
 }
 
 #[test]
-fn s11_a_burst_is_in_place_before_any_update() {
+fn a_burst_is_in_place_before_any_update() {
     let mut world = World::new(100);
     world
         .play(&effect("bursts: [(count: 40)], size_over_life: [(0, 0), (0.1, 1)]"), [500.0, 300.0]);
@@ -83,7 +83,7 @@ fn s11_a_burst_is_in_place_before_any_update() {
 }
 
 #[test]
-fn s13_plays_differ_unless_they_share_a_seed() {
+fn plays_differ_unless_they_share_a_seed() {
     let effect = effect("bursts: [(count: 10)]");
     let mut world = World::new(100);
     let at = Play::at([0.0, 0.0]);

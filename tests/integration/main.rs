@@ -1,7 +1,4 @@
 //! Every test that needs no display, in one binary so that ggez is linked once.
-//!
-//! A name that starts with a code, such as `s1_`, belongs to a numbered list of faults that users
-//! of particle systems and file watchers have met.
 
 mod births;
 mod cap;
@@ -14,6 +11,10 @@ mod instances;
 mod look;
 mod motion;
 mod properties;
+#[cfg(feature = "cpu")]
+mod raster;
+#[cfg(feature = "player")]
+mod render;
 mod shipped;
 mod support;
 mod swapping;

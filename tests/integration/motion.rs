@@ -14,7 +14,7 @@ fn exact(speed: f64, gravity: f64, drag: f64, time: f64) -> (f64, f64) {
 }
 
 #[test]
-fn s1_births_and_paths_are_the_same_at_any_frame_rate() {
+fn births_and_paths_are_the_same_at_any_frame_rate() {
     for (rate, births) in [(40.0, 400), (0.5, 5)] {
         let fields = format!(
             "rate: {rate}, lifetime: 20, speed: (50, 200), gravity: (x: 10, y: 120), drag: 0.5"

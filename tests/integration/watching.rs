@@ -91,7 +91,7 @@ impl Folder {
 }
 
 #[test]
-fn r1_a_burning_fire_follows_each_save() {
+fn a_burning_fire_follows_each_save() {
     let emitter =
         |name: &str, color: &str| format!("(name: {name:?}, rate: 100, color: {color:?}),");
     let file = |emitters: &[String]| format!("(emitters: [{}])", emitters.concat());
@@ -116,7 +116,7 @@ fn r1_a_burning_fire_follows_each_save() {
 }
 
 #[test]
-fn r2_every_way_of_saving_is_one_reload_with_no_error_between() {
+fn every_way_of_saving_is_one_reload_with_no_error_between() {
     let mut folder = Folder::with(&[("fire.ron", &fire(1))]);
     let (file, aside) = (folder.path("fire.ron"), folder.path("fire.ron~"));
     let pause = || sleep(Duration::from_millis(120));
@@ -151,7 +151,7 @@ fn r2_every_way_of_saving_is_one_reload_with_no_error_between() {
 }
 
 #[test]
-fn r3_the_last_good_version_outlives_a_bad_save() {
+fn the_last_good_version_outlives_a_bad_save() {
     let mut folder = Folder::with(&[("fire.ron", &fire(1))]);
     folder.save("fire.ron", "Effect(\n  emitters: [(rate: 5 size: 2)])");
     folder.expect(&["broken fire"]);
@@ -169,7 +169,7 @@ fn r3_the_last_good_version_outlives_a_bad_save() {
 }
 
 #[test]
-fn r3_a_file_that_is_broken_at_the_start_stops_no_other() {
+fn a_file_that_is_broken_at_the_start_stops_no_other() {
     let mut folder = Folder::with(&[("bad.ron", "Effect("), ("fire.ron", &fire(1))]);
     assert!(folder.registry.get("bad").unwrap_err().to_string().contains("bad.ron:1:7"));
     assert_eq!(folder.size("fire"), 1.0);
@@ -179,7 +179,7 @@ fn r3_a_file_that_is_broken_at_the_start_stops_no_other() {
 }
 
 #[test]
-fn r4_the_list_follows_the_folder_and_no_key_shifts() {
+fn the_list_follows_the_folder_and_no_key_shifts() {
     let mut folder =
         Folder::with(&[("b.ron", &fire(1)), ("d.ron", &fire(2)), ("z.ron", &keyed(1))]);
     assert_eq!(folder.keys(), "b=2 d=3 z=1");
@@ -218,7 +218,7 @@ fn two_files_can_swap_keys_one_save_at_a_time() {
 }
 
 #[test]
-fn r5_reloading_survives_the_folder_being_replaced() {
+fn reloading_survives_the_folder_being_replaced() {
     let mut folder = Folder::with(&[("fire.ron", &fire(1))]);
     for (size, stays_away) in [(2, false), (4, true)] {
         fs::remove_dir_all(folder.path("")).unwrap();
@@ -236,7 +236,7 @@ fn r5_reloading_survives_the_folder_being_replaced() {
 
 #[cfg(unix)]
 #[test]
-fn r5_editing_the_target_of_a_link_reloads() {
+fn editing_the_target_of_a_link_reloads() {
     let mut folder = Folder::with(&[]);
     let target = folder.parent.path().join("elsewhere.txt");
     fs::write(&target, fire(1)).unwrap();
@@ -249,7 +249,7 @@ fn r5_editing_the_target_of_a_link_reloads() {
 }
 
 #[test]
-fn r6_one_save_is_exactly_one_reload() {
+fn one_save_is_exactly_one_reload() {
     let mut folder = Folder::with(&[("fire.ron", &fire(1))]);
     folder.save("fire.ron", &fire(2));
     folder.expect(&["loaded fire"]);
@@ -257,7 +257,7 @@ fn r6_one_save_is_exactly_one_reload() {
 }
 
 #[test]
-fn r7_a_file_as_people_save_it_is_the_same_effect() {
+fn a_file_as_people_save_it_is_the_same_effect() {
     let clean = fs::read_to_string(in_repo("tests/fixtures/every_field.ron")).unwrap() + "// 90°";
     let crlf = clean.replace('\n', "\r\n");
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {

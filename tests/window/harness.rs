@@ -86,6 +86,7 @@ impl Desk {
 
     pub fn emberfx(&self, line: &str, scale: u32) -> Command {
         let mut command = self.command(env!("CARGO_BIN_EXE_emberfx"), line);
+        command.args(["--renderer", &renderer()]);
         command.env("WINIT_X11_SCALE_FACTOR", scale.to_string());
         command
     }
@@ -132,6 +133,10 @@ impl Desk {
         }
         player.try_wait().unwrap()?.code()
     }
+}
+
+pub fn renderer() -> String {
+    std::env::var("TEST_RENDERER").unwrap_or("auto".into())
 }
 
 /// An endless effect that is a steady disc.

@@ -1,5 +1,8 @@
 //! The real program in a real window: Xvfb shows it, xdotool drives it, and the pixels judge it.
+//!
+//! `TEST_RENDERER` is passed on as `--renderer`.
 
+mod agreement;
 mod drawing;
 mod harness;
 mod player;

@@ -85,6 +85,15 @@ fn the_benchmark_prints_one_line_of_json() {
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert!(output.status.success() && report["frame_ms"].is_f64());
     assert_eq!(report["alive"], 1200);
+    assert!(renderer() == "auto" || report["renderer"] == renderer());
+}
+
+#[test]
+fn a_software_adapter_gets_the_cpu_renderer() {
+    let desk = Desk::with(&[("a.ron", disc("#f00", 60))]);
+    let mut command = desk.command(env!("CARGO_BIN_EXE_emberfx"), "--benchmark 1");
+    let output = command.env("VK_LOADER_DRIVERS_SELECT", "lvp*").output().unwrap();
+    assert!(String::from_utf8(output.stdout).unwrap().contains(r#""renderer":"cpu""#));
 }
 
 #[test]

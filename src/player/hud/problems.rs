@@ -14,10 +14,12 @@ const LINE_HEIGHT: f32 = MONO_SIZE + 5.0;
 pub struct Problems {
     /// Its errors come first, because it is the file that is open in the editor.
     last_broken: Option<String>,
-    /// The lines to show, with the selection and the room that they were laid out for.
-    cache: Option<((Option<String>, usize), Vec<Line>)>,
+    /// The lines to show, and what they were laid out for.
+    cache: Option<(Layout, Vec<Line>)>,
 }
 
+/// The selected effect, and the lines that there is room for.
+type Layout = (Option<String>, usize);
 type Line = (String, Color32);
 
 impl Problems {

@@ -1,0 +1,194 @@
+//! The CPU renderer's pictures.
+
+use emberfx::format::Color;
+use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, Effect, Play, Registry, SpriteList, World};
+use rand::RngExt;
+
+use crate::support::*;
+
+const SIDE: u32 = 160;
+const BLACK: Color = Color([0, 0, 0, 255]);
+const CLEAR: Color = Color([0; 4]);
+
+/// The origin is in the middle.
+fn picture(world: &World, background: Color, scale: f32, alpha: Alpha) -> Bitmap {
+    let (mut list, mut bitmap) = (SpriteList::default(), Bitmap::new([SIDE; 2], alpha));
+    world.write_sprites(&mut list);
+    let camera = Camera { offset: [SIDE as f32 / -2.0 / scale; 2], scale };
+    CpuRenderer::default().draw(&mut bitmap, background, camera, &list);
+    bitmap
+}
+
+fn one(fields: &str) -> World {
+    playing(&effect(&format!("bursts: [(count: 1)], {fields}"))).0
+}
+
+fn centre(bitmap: &Bitmap) -> [u8; 4] {
+    bitmap.pixels()[(SIDE / 2 * SIDE + SIDE / 2) as usize]
+}
+
+fn fire_and_smoke() -> World {
+    let effects = Registry::load(in_repo("effects")).unwrap();
+    let (mut world, _) = playing(effects.get("explosion").unwrap());
+    world.play_with(
+        &effect("rate: 60, sprite: Glow, size: 50, color: \"#ff8c14\", blend: Add"),
+        Play::at([60.0, 60.0]).seed(1),
+    );
+    world.advance(0.4);
+    world
+}
+
+fn largest_difference(a: impl IntoIterator<Item = u8>, b: &Bitmap) -> u8 {
+    a.into_iter().zip(b.pixels().as_flattened()).map(|(a, &b)| a.abs_diff(b)).max().unwrap()
+}
+
+#[test]
+fn a_magnified_white_disc_leaves_white_white() {
+    for size in [0.1, 1.0, 16.0] {
+        let world = one(&format!("size: {size}"));
+        assert!(
+            picture(&world, Color::WHITE, 8.0, Alpha::Straight)
+                .pixels()
+                .iter()
+                .all(|&it| it == [255; 4])
+        );
+        assert!(centre(&picture(&world, BLACK, 8.0, Alpha::Straight))[0] > 50);
+    }
+}
+
+#[test]
+fn a_transparent_particle_changes_nothing_in_any_blend() {
+    let grey = Color([128, 128, 128, 255]);
+    for blend in ["Alpha", "Add"] {
+        for clear in ["color: \"#ff000000\"", "alpha_over_life: [(0, 0)]"] {
+            let bitmap = picture(
+                &one(&format!("size: 90, {clear}, blend: {blend}")),
+                grey,
+                1.0,
+                Alpha::Straight,
+            );
+            assert!(bitmap.pixels().iter().all(|&pixel| pixel == grey.0));
+        }
+    }
+}
+
+#[test]
+fn every_opaque_colour_comes_back_exactly() {
+    for color in (0..=255)
+        .map(|level| Color([level, 255 - level, level / 2, 255]))
+        .chain([Color([0xff, 0x8c, 0x14, 255])])
+    {
+        let world = one(&format!("size: 20, color: {:?}", String::from(color)));
+        assert_eq!(centre(&picture(&world, CLEAR, 1.0, Alpha::Straight)), color.0);
+        assert_eq!(picture(&world, color, 1.0, Alpha::Straight).pixels()[0], color.0);
+    }
+}
+
+#[test]
+fn glow_and_smoke_survive_a_transparent_background() {
+    let world = fire_and_smoke();
+    let export = picture(&world, CLEAR, 0.6, Alpha::Straight);
+    // As an image tool does it: on the sRGB values.
+    let over = |behind: f32| {
+        export.pixels().iter().map(move |&[red, green, blue, alpha]| {
+            let alpha = f32::from(alpha) / 255.0;
+            let mix = |part: u8| (f32::from(part) * alpha + behind * (1.0 - alpha)).round() as u8;
+            [mix(red), mix(green), mix(blue), 255]
+        })
+    };
+    assert!(
+        largest_difference(over(0.0).flatten(), &picture(&world, BLACK, 0.6, Alpha::Straight)) <= 1
+    );
+
+    let brightest = |pixel: [u8; 4]| pixel[..3].iter().copied().max().unwrap();
+    let on_white = picture(&world, Color::WHITE, 0.6, Alpha::Straight);
+    for (laid_over, &drawn) in over(255.0).zip(on_white.pixels()) {
+        assert!(
+            brightest(laid_over).abs_diff(brightest(drawn)) <= 2,
+            "{laid_over:?} is not as bright as {drawn:?}"
+        );
+    }
+    assert_eq!(export.pixels()[0], [0; 4]);
+    assert!(export.pixels().iter().filter(|pixel| (1..255).contains(&pixel[3])).count() > 5000);
+}
+
+#[test]
+fn premultiplied_pixels_hold_light_and_coverage_apart() {
+    // Half of full light is 188 in sRGB.
+    for (blend, expected) in [("Alpha", [188, 0, 0, 128]), ("Add", [188, 0, 0, 0])] {
+        let world = one(&format!("size: 20, color: \"#ff000080\", blend: {blend}"));
+        assert_eq!(centre(&picture(&world, CLEAR, 1.0, Alpha::Premultiplied)), expected);
+    }
+}
+
+#[test]
+fn a_looped_effect_comes_back_to_its_first_frame() {
+    let effects = Registry::load(in_repo("effects")).unwrap();
+    let awkward = effect(
+        "delay: 0.4, rate: 7.7, bursts: [(count: 9), (count: 3, every: 0.37)], lifetime: (1, 5), speed: 20",
+    );
+    let subjects: [&Effect; 3] =
+        [effects.get("fire").unwrap(), effects.get("snow").unwrap(), &awkward];
+    for effect in subjects {
+        let (mut world, _) = playing(&effect.looped(1.3, 0.0));
+        world.advance(130.0);
+        let mut after = |frames| {
+            (0..frames).for_each(|_| world.update(0.02));
+            picture(&world, BLACK, 0.7, Alpha::Straight)
+        };
+        let first = after(0).pixels().as_flattened().to_vec();
+        assert!(largest_difference(first.clone(), &after(64)) > 20, "{effect:?} stands still");
+        assert!(largest_difference(first, &after(1)) <= 1, "{effect:?} has a seam");
+    }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_the_number_of_threads() {
+    let world = fire_and_smoke();
+    let [alone, others @ ..] = [1, 2, 3, 8].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| picture(&world, CLEAR, 1.0, Alpha::Straight))
+    });
+    assert!(others.iter().all(|other| *other == alone));
+}
+
+#[test]
+fn a_disc_of_any_size_and_place_gives_the_light_of_its_area_about_its_centre() {
+    let rng = &mut rng(1);
+    for _ in 0..200 {
+        let size = 2_f64.powf(rng.random_range(-0.5..7.0));
+        let at = [0; 2].map(|_| rng.random_range(-8.0..8.0_f32));
+        let mut world = World::new(1);
+        world.play(&effect(&format!("bursts: [(count: 1)], size: {size}")), at);
+        let (mut area, mut moments) = (0.0, [0.0; 2]);
+        for (index, pixel) in (0..).zip(picture(&world, CLEAR, 1.0, Alpha::Premultiplied).pixels())
+        {
+            let coverage = f64::from(pixel[3]) / 255.0;
+            area += coverage;
+            for (moment, place) in moments.iter_mut().zip([index % SIDE, index / SIDE]) {
+                *moment += coverage * (f64::from(place) + 0.5 - f64::from(SIDE / 2));
+            }
+        }
+        assert_near(area / (std::f64::consts::FRAC_PI_4 * size * size), 1, 0.06);
+        moments.iter().zip(at).for_each(|(moment, at)| assert_near(moment / area, at, 0.1));
+    }
+}
+
+#[test]
+fn any_camera_and_any_picture_size_are_harmless() {
+    let (mut world, _) =
+        playing(&effect("bursts: [(count: 50)], shape: Circle(radius: 20), size: (0, 30)"));
+    world.play(
+        &effect("bursts: [(count: 1)], size: 1e9, size_over_life: [(0, 1e9)], color: \"#00f\""),
+        [0.0, 0.0],
+    );
+    let (mut list, mut renderer) = (SpriteList::default(), CpuRenderer::default());
+    world.write_sprites(&mut list);
+    for size in [[0, 0], [0, 5], [5, 0], [1, 1], [9, 17], [33, 2]] {
+        for scale in [f32::NAN, 0.0, -1.0, 1e-30, 1e30, f32::INFINITY, 1.0] {
+            let mut bitmap = Bitmap::new(size, Alpha::Straight);
+            renderer.draw(&mut bitmap, BLACK, Camera { offset: [-3.0, 2.0], scale }, &list);
+            assert!(scale != 1.0 || bitmap.pixels().iter().all(|&pixel| pixel == [0, 0, 255, 255]));
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The two renderers draw the same frames. This needs a graphics adapter, but no window.
+
+use emberfx::format::Color;
+use emberfx::*;
+
+const SIZE: [u32; 2] = [512, 384];
+const BACKGROUND: Color = Color([0x0f, 0x0f, 0x19, 0xff]);
+
+/// Draws each list in its own pass of one frame, with its own target.
+fn draw_on_gpu(scenes: &[(SpriteList, Camera)]) -> Vec<Vec<u8>> {
+    let adapter =
+        pollster::block_on(wgpu::Instance::default().request_adapter(&Default::default()));
+    let (device, queue) =
+        pollster::block_on(adapter.unwrap().request_device(&Default::default())).unwrap();
+    let format = wgpu::TextureFormat::Rgba8UnormSrgb;
+    let mut renderer = WgpuRenderer::new(&device, &queue, format);
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let background = BACKGROUND.0.repeat((SIZE[0] * SIZE[1]) as usize);
+    let size = wgpu::Extent3d { width: SIZE[0], height: SIZE[1], depth_or_array_layers: 1 };
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE[0]), ..Default::default() };
+
+    let mut readbacks = Vec::new();
+    for (sprites, camera) in scenes {
+        use wgpu::{BufferUsages as Buffer, TextureUsages as Texture};
+        let texture = device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size,
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: Texture::RENDER_ATTACHMENT | Texture::COPY_SRC | Texture::COPY_DST,
+            view_formats: &[],
+        });
+        queue.write_texture(texture.as_image_copy(), &background, layout, size);
+        renderer.draw(
+            &mut encoder,
+            Target { view: &texture.create_view(&Default::default()), size: SIZE },
+            *camera,
+            sprites,
+        );
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: background.len() as u64,
+            usage: Buffer::COPY_DST | Buffer::MAP_READ,
+            mapped_at_creation: false,
+        });
+        encoder.copy_texture_to_buffer(
+            texture.as_image_copy(),
+            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
+            size,
+        );
+        encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., Result::unwrap);
+        readbacks.push(buffer);
+    }
+    queue.submit([encoder.finish()]);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    readbacks.iter().map(|buffer| buffer.get_mapped_range(..).to_vec()).collect()
+}
+
+/// The GPU rounds to eight bits after every particle and the CPU only once, so deep stacks of
+/// faint particles drift apart by a few levels.
+#[test]
+fn both_renderers_agree_within_10_levels_and_within_1_on_average() {
+    let effects = Registry::load(concat!(env!("CARGO_MANIFEST_DIR"), "/effects")).unwrap();
+    let mut scenes = Vec::new();
+    for entry in effects.entries() {
+        let mut world = World::seeded(100_000, 1);
+        world.play(entry.effect().unwrap(), [300.0, 200.0]);
+        for scale in [1.0, 0.3, 2.5] {
+            world.advance(0.11);
+            let mut sprites = SpriteList::default();
+            world.write_sprites(&mut sprites);
+            scenes.push((
+                sprites,
+                Camera { offset: [300.3 - 256.0 / scale, 200.0 - 192.0 / scale], scale },
+            ));
+        }
+    }
+
+    for (number, ((sprites, camera), gpu)) in scenes.iter().zip(draw_on_gpu(&scenes)).enumerate() {
+        let mut cpu = Bitmap::new(SIZE, Alpha::Straight);
+        CpuRenderer::default().draw(&mut cpu, BACKGROUND, *camera, sprites);
+        let pairs = cpu.pixels().iter().zip(gpu.as_chunks::<4>().0);
+        let marked = pairs.filter(|&(cpu, gpu)| *cpu != BACKGROUND.0 || *gpu != BACKGROUND.0);
+        let differences: Vec<u8> = marked
+            .flat_map(|(cpu, gpu)| [0, 1, 2].map(|part| cpu[part].abs_diff(gpu[part])))
+            .collect();
+        let mean =
+            differences.iter().copied().map(f64::from).sum::<f64>() / differences.len() as f64;
+        let largest = differences.iter().max().unwrap();
+        assert!(*largest <= 10 && mean <= 1.0, "scene {number}: largest {largest}, mean {mean:.2}");
+    }
+}
