@@ -1,10 +1,30 @@
 //! The shipped effects, for `init` and for playing where there is no folder.
 
 macro_rules! embed {
-    ($($name:literal),+) => {
-        [$(($name, include_str!(concat!("../effects/", $name, ".ron")))),+]
+    ($($path:literal),+ $(,)?) => {
+        &[$(($path, include_bytes!(concat!("../effects/", $path)))),+]
     };
 }
 
-/// Each effect's name and text.
-pub const EFFECTS: [(&str, &str); 5] = embed!("explosion", "sparks", "fire", "dust", "snow");
+/// Each file's path within the folder, and its contents.
+pub const FILES: &[(&str, &[u8])] = embed!(
+    "explosion.ron",
+    "sparks.ron",
+    "fire.ron",
+    "dust.ron",
+    "snow.ron",
+    "fireworks.ron",
+    "rain.ron",
+    "portal.ron",
+    "torch.ron",
+    "coins.ron",
+    "muzzle_flash.ron",
+    "textures/flame.png",
+    "textures/coin.png",
+);
+
+pub fn registry() -> emberfx::Registry {
+    emberfx::Registry::from_sources(
+        FILES.iter().map(|&(path, contents)| (path.trim_end_matches(".ron"), contents)),
+    )
+}

@@ -37,6 +37,7 @@ mod sim;
 mod source;
 mod sprites;
 
+pub use effect::texture::{Mip, Texels, Texture, WeakTexture};
 pub use effect::{Effect, Kind};
 #[cfg(feature = "ggez")]
 pub use gpu::GgezRenderer;
@@ -47,19 +48,22 @@ pub use raster::{Alpha, Bitmap, CpuRenderer};
 #[cfg(feature = "watch")]
 pub use registry::Change;
 pub use registry::{Entry, Error, Registry};
-pub use sim::{Handle, Instance, MAX_STEP, Particle, Play, Stats, View, World};
+pub use sim::{
+    Event, EventKind, Handle, Instance, MAX_EVENTS, MAX_STEP, Particle, Play, Stats, View, World,
+};
 pub use source::ParseError;
 pub use source::diagnostic::{Diagnostic, Severity, printable};
-pub use sprites::{Batch, Camera, Columns, Mip, Sprite, SpriteList, SpriteTexture};
+pub use sprites::{Batch, Camera, Columns, Geometry, Mix, RibbonPiece, Sprite, SpriteList};
 
 /// The contents of an effect file as Rust types, and the description of each field.
 pub mod format {
+    pub use crate::effect::MAX_PARAMETERS;
     pub use crate::effect::color::{Color, Colors, ParseColorError};
+    pub use crate::effect::key::{Easing, Key};
     pub use crate::effect::number::{Count, Range};
     pub use crate::effect::schema::{Bounds, Field, Form, MAX_LIST_LEN, Record};
-    pub use crate::effect::spec::{
-        Blend, Burst, ColorChoice, DirectionFrom, EffectSpec, Emitter, Priority, Shape,
-        SpriteShape, Vector,
-    };
+    pub use crate::effect::spec::*;
     pub use crate::source::MAX_FILE_BYTES;
+    pub use crate::source::images::MAX_IMAGE_SIDE;
+    pub use crate::source::links::MAX_CHILD_DEPTH;
 }

@@ -9,7 +9,7 @@ use super::DEFAULT_FOLDER;
 use crate::draft::Draft;
 use crate::{built_in, terminal};
 
-/// Write the built-in effects into a folder, to edit or to learn from
+/// Write the built-in effects and their textures into a folder, to edit or to learn from
 ///
 /// A file that is already there is never overwritten.
 #[derive(clap::Args)]
@@ -24,10 +24,10 @@ impl Init {
         let folder = terminal::shown(&self.dir);
         std::fs::create_dir_all(&self.dir)
             .with_context(|| format!("cannot make the folder `{folder}`"))?;
-        for (name, text) in built_in::EFFECTS {
-            let path = self.dir.join(format!("{name}.ron"));
+        for (name, contents) in built_in::FILES {
+            let path = self.dir.join(name);
             let shown = terminal::shown(&path);
-            match write_new(&path, text) {
+            match write_new(&path, contents) {
                 Ok(()) => terminal::result(|out| writeln!(out, "wrote {shown}"))?,
                 Err(_) if path.symlink_metadata().is_ok() => {
                     terminal::result(|out| writeln!(out, "kept {shown}, which was already there"))?;
@@ -40,6 +40,7 @@ impl Init {
     }
 }
 
-fn write_new(path: &Path, text: &str) -> io::Result<()> {
-    Draft::write(path, |out| out.write_all(text.as_bytes()))?.create()
+fn write_new(path: &Path, contents: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    Draft::write(path, |out| out.write_all(contents))?.create()
 }

@@ -18,12 +18,7 @@ const DEFAULT_FOLDER: &str = "effects";
 /// With no command, opens the player: press a number key, click, and edit the file while it
 /// runs. Press H in the window for all the keys.
 #[derive(clap::Parser)]
-#[command(
-    version,
-    args_conflicts_with_subcommands = true,
-    disable_help_subcommand = true,
-    max_term_width = 100
-)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 100)]
 pub struct Arguments {
     #[command(subcommand)]
     command: Option<Command>,

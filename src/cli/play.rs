@@ -31,13 +31,19 @@ impl Play {
     pub fn run(self) -> anyhow::Result<()> {
         let default = Some(Path::new(DEFAULT_FOLDER)).filter(|folder| folder.exists());
         let (effects, origin) = match self.path.as_deref().or(default) {
+            Some(path) if !path.exists() && path.components().count() == 1 => {
+                let name = terminal::shown(path);
+                anyhow::bail!(
+                    "cannot open `{name}`: it is not a folder, a file or a command; see `emberfx --help`"
+                );
+            }
             Some(path) => (Registry::watch(path)?, Origin::Files(path.to_owned())),
             None => {
                 terminal::note(
                     "There is no `effects` folder here, so these are the built-in effects. \
                      To get files that you can edit, run: emberfx init",
                 );
-                (Registry::from_sources(built_in::EFFECTS), Origin::BuiltIn)
+                (built_in::registry(), Origin::BuiltIn)
             }
         };
         let cap = self.cap.particles();

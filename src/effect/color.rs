@@ -1,7 +1,8 @@
-//! Colours as files write them, and the step from sRGB to linear light.
+//! Colours as files write them, and the steps between sRGB and linear light.
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -28,10 +29,37 @@ impl Color {
 
 /// Straight sRGB to premultiplied linear light, the space in which particles tint and blend.
 pub(crate) fn premultiplied([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
-    let light = |srgb: f32| {
-        alpha * if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
-    };
-    [light(red), light(green), light(blue), alpha]
+    [light(red) * alpha, light(green) * alpha, light(blue) * alpha, alpha]
+}
+
+fn light(srgb: f32) -> f32 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+/// The linear light of each sRGB byte.
+pub(crate) fn byte_lights() -> &'static [f32; 256] {
+    static TABLE: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| light(byte as f32 / 255.0)));
+    &TABLE
+}
+
+/// Levels of linear light to tell apart: five for sRGB's smallest step.
+pub(crate) const LIGHT_STEPS: usize = 1 << 14;
+
+/// The sRGB byte for each level of light.
+pub(crate) fn srgb_bytes() -> &'static [u8; LIGHT_STEPS] {
+    static TABLE: LazyLock<[u8; LIGHT_STEPS]> = LazyLock::new(|| {
+        std::array::from_fn(|step| {
+            let light = step as f64 / (LIGHT_STEPS - 1) as f64;
+            let srgb = if light <= 0.0031308 {
+                light * 12.92
+            } else {
+                1.055 * light.powf(1.0 / 2.4) - 0.055
+            };
+            (srgb * 255.0).round() as u8
+        })
+    });
+    &TABLE
 }
 
 impl FromStr for Color {

@@ -1,6 +1,8 @@
-//! Piecewise linear curves, in a form that needs no search and so runs on whole vectors.
+//! Curves, in a form that needs no search and so runs on whole vectors.
 
 use fearless_simd::{Level, dispatch, prelude::*};
+
+use super::key::{Easing, Key};
 
 /// Keys closer than this make a step.
 const STEP_WIDTH: f64 = 1e-6;
@@ -9,6 +11,8 @@ const STEP_WIDTH: f64 = 1e-6;
 #[derive(Debug)]
 pub(crate) struct Curve {
     first: f32,
+    /// Summing ramps can round to just below the lowest key, which matters where that is 0.
+    lowest: f32,
     ramps: Vec<Ramp>,
 }
 
@@ -17,41 +21,61 @@ struct Ramp {
     start: f32,
     per_width: f32,
     rise: f32,
+    easing: Easing,
 }
 
 impl Curve {
-    /// `keys` are `(time, value)` in order of time.
-    pub fn new(keys: &[(f64, f64)]) -> Self {
-        let ramps = keys.array_windows().filter(|[from, to]| from.1 != to.1).map(|[from, to]| {
-            // A step is over by its own time, so that the later key holds there.
-            let (start, width) = match to.0 - from.0 {
-                width if width < STEP_WIDTH => (to.0 - 2.0 * STEP_WIDTH, STEP_WIDTH),
-                width => (from.0, width),
-            };
-            Ramp {
-                start: start as f32,
-                per_width: width.recip() as f32,
-                rise: (to.1 - from.1) as f32,
-            }
-        });
-        Self { first: keys.first().map_or(1.0, |key| key.1 as f32), ramps: ramps.collect() }
+    /// `keys` are in order of time.
+    pub fn new(keys: &[Key<f64>]) -> Self {
+        let ramps =
+            keys.array_windows().filter(|[from, to]| from.value != to.value).map(|[from, to]| {
+                // A step is over by its own time, so that the later key holds there.
+                let step = STEP_WIDTH * to.time.abs().max(1.0);
+                let (start, width) = match to.time - from.time {
+                    width if width < step => (to.time - 2.0 * step, step),
+                    width => (from.time, width),
+                };
+                let rise = (to.value - from.value) as f32;
+                Ramp {
+                    start: start as f32,
+                    per_width: width.recip() as f32,
+                    rise,
+                    easing: from.easing,
+                }
+            });
+        let values = || keys.iter().map(|key| key.value as f32);
+        Self {
+            first: values().next().unwrap_or(1.0),
+            lowest: values().fold(1.0, f32::min),
+            ramps: ramps.collect(),
+        }
     }
 
-    /// No curve has a negative key, so a result that rounds below 0 is 0.
     #[inline(always)]
     pub fn at<S: Simd>(&self, simd: S, time: S::f32s) -> S::f32s {
         let mut value = S::f32s::splat(simd, self.first);
         for ramp in &self.ramps {
-            value += ((time - ramp.start) * ramp.per_width).max(0.0).min(1.0) * ramp.rise;
+            let way = ((time - ramp.start) * ramp.per_width).max(0.0).min(1.0);
+            let eased = match ramp.easing {
+                Easing::Linear => way,
+                Easing::EaseIn => way * way,
+                Easing::EaseOut => way * (-way + 2.0),
+                Easing::EaseInOut => way * way * (way * -2.0 + 3.0),
+            };
+            value += eased * ramp.rise;
         }
-        value.max(0.0)
+        value.max(self.lowest)
     }
 
-    /// The values at `N` even steps from time 0 to time 1. `N` is a multiple of 16.
+    /// Replaces each time with the value there. `N` is a multiple of 16.
+    pub fn at_each<const N: usize>(&self, mut times: [f32; N]) -> [f32; N] {
+        dispatch!(Level::baseline(), simd => self.replace_times(simd, &mut times));
+        times
+    }
+
+    /// The values at `N` even steps from time 0 to time 1.
     pub fn sampled<const N: usize>(&self) -> [f32; N] {
-        let mut table = std::array::from_fn(|index| index as f32 / (N - 1) as f32);
-        dispatch!(Level::baseline(), simd => self.replace_times(simd, &mut table));
-        table
+        self.at_each(std::array::from_fn(|index| index as f32 / (N - 1) as f32))
     }
 
     #[inline(always)]

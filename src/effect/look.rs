@@ -2,7 +2,9 @@
 
 use super::color::{Color, premultiplied};
 use super::curve::Curve;
-use super::spec::{Blend, ColorChoice, Emitter};
+use super::key::Key;
+use super::spec::{Align, Blend, ColorChoice, Emitter, Picture, Pivot, Scale};
+use super::texture::Texture;
 
 /// Premultiplied linear RGBA, where 65535 is 1. Eight bits would lose sRGB's dark shades.
 pub(crate) type Light = [u16; 4];
@@ -14,34 +16,55 @@ const BETWEEN_STEPS: usize = 256;
 
 #[derive(Debug)]
 pub(crate) struct Look {
+    pub texture: Texture,
     pub size_over_life: Curve,
-    /// Half the largest diameter that a particle can have, in pixels.
+    /// From a particle to the farthest that its picture can reach at rest, in pixels.
     pub max_radius: f32,
-    /// Alpha is 0 throughout where the emitter adds, which lets both blends share a draw call.
+    /// Present where a picture is more than an upright square.
+    pub posing: Option<Posing>,
     pub color_over_life: Box<[Light; LIFE_STEPS]>,
     /// What each particle multiplies that by. Empty where one colour is already multiplied in.
     pub tints: Vec<Light>,
+    /// What a particle's colour roll chooses from, for children to inherit.
+    palette: Vec<[f32; 4]>,
+    /// Empty where it is always 1.
+    pub brightness_over_life: Vec<f32>,
+    /// Whether sprites have alpha 0, which lets adding share a draw call with covering.
+    pub only_adds: bool,
+    pub ribbon: Option<RibbonLook>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Posing {
+    pub align: Align,
+    /// Multipliers of `size`, with an image's proportions.
+    pub sides: [f32; 2],
+    pub sides_over_life: [Curve; 2],
+}
+
+#[derive(Debug)]
+pub(crate) struct RibbonLook {
+    pub seconds: f32,
+    pub width_along: Box<[f32; LIFE_STEPS]>,
+    pub color_along: Box<[Light; LIFE_STEPS]>,
 }
 
 impl Look {
-    pub fn new(emitter: &Emitter) -> Self {
-        let (shared_tint, tints) = match (&emitter.color.0[..], emitter.color_choice) {
-            (&[only], _) => (only, Vec::new()),
-            (list, ColorChoice::Pick) => {
-                (Color::WHITE, list.iter().map(|color| premultiplied(color.fractions())).collect())
-            }
-            (list, ColorChoice::Between) => {
-                let last = (list.len() - 1) as f64;
-                let keys =
-                    list.iter().enumerate().map(|(index, &color)| (index as f64 / last, color));
-                (Color::WHITE, gradient::<BETWEEN_STEPS>(&keys.collect::<Vec<_>>()).to_vec())
-            }
+    pub fn new(emitter: &Emitter, texture: Texture, parent: Option<&Look>) -> Self {
+        let palette = palette(emitter, parent);
+        let (mut shared_tint, tints) = match &palette[..] {
+            &[only] => (only, Vec::new()),
+            list => ([1.0; 4], list.iter().copied().map(quantized).collect()),
         };
-        let mut shared_tint = premultiplied(shared_tint.fractions());
-        if emitter.blend == Blend::Add {
+        let brightness_over_life = match Key::all_are(&emitter.brightness_over_life, 1.0) {
+            true => Vec::new(),
+            false => Curve::new(&emitter.brightness_over_life).sampled::<LIFE_STEPS>().to_vec(),
+        };
+        let only_adds = matches!(emitter.blend, Blend::Add | Blend::Screen);
+        // Brightening needs the alpha, and clears it afterwards.
+        if only_adds && brightness_over_life.is_empty() {
             shared_tint[3] = 0.0;
         }
-
         let colors = gradient::<LIFE_STEPS>(&emitter.color_over_life);
         let alphas = Curve::new(&emitter.alpha_over_life).sampled::<LIFE_STEPS>();
         let color_over_life = std::array::from_fn(|step| {
@@ -49,25 +72,97 @@ impl Look {
                 [0, 1, 2, 3].map(|part| colors[step][part] * shared_tint[part] * alphas[step]),
             )
         });
-        let max_scale = emitter.size_over_life.iter().map(|key| key.1).fold(0.0, f64::max);
+
+        let posing = posing(emitter, &texture);
+        let diameter = (emitter.size.max * Key::highest(&emitter.size_over_life)) as f32;
         Self {
             size_over_life: Curve::new(&emitter.size_over_life),
-            max_radius: (emitter.size.max * max_scale / 2.0) as f32,
+            max_radius: diameter * posing.as_ref().map_or(0.5, |posing| reach(emitter, posing)),
             color_over_life: Box::new(color_over_life),
-            tints: tints.into_iter().map(quantized).collect(),
+            ribbon: emitter.ribbon.as_ref().map(|ribbon| RibbonLook {
+                seconds: ribbon.seconds as f32,
+                width_along: Box::new(
+                    Curve::new(&ribbon.width_along)
+                        .sampled()
+                        .map(|part| part * ribbon.width as f32),
+                ),
+                color_along: Box::new(gradient(&ribbon.color_along).map(quantized)),
+            }),
+            texture,
+            posing,
+            tints,
+            palette,
+            brightness_over_life,
+            only_adds,
         }
     }
 }
 
+/// A child that inherits colour keeps its parent's colour roll, so its palette lines up with the
+/// parent's. Inheriting thus costs a particle nothing, and follows a reload.
+fn palette(emitter: &Emitter, parent: Option<&Look>) -> Vec<[f32; 4]> {
+    let own: Vec<[f32; 4]> = match (&emitter.color.0[..], emitter.color_choice) {
+        (list @ [_, _, ..], ColorChoice::Between) => {
+            let keys = list
+                .iter()
+                .enumerate()
+                .map(|(index, &color)| Key::new(index as f64 / (list.len() - 1) as f64, color));
+            gradient::<BETWEEN_STEPS>(&keys.collect::<Vec<_>>()).to_vec()
+        }
+        (list, _) => list.iter().map(|color| premultiplied(color.fractions())).collect(),
+    };
+    let share = emitter.inherit.color as f32;
+    let Some(inherited) = parent.map(|parent| &parent.palette).filter(|_| share > 0.0) else {
+        return own;
+    };
+    let each = own.len().min(BETWEEN_STEPS.div_ceil(inherited.len()));
+    let mixed = (0..inherited.len() * each).map(|at| {
+        let (theirs, ours) = (inherited[at / each], own[at % each * own.len() / each]);
+        [0, 1, 2, 3].map(|part| ours[part] * (1.0 - share + share * theirs[part]))
+    });
+    mixed.collect()
+}
+
+fn posing(emitter: &Emitter, texture: &Texture) -> Option<Posing> {
+    let sides_over_life = [&emitter.width_over_life, &emitter.height_over_life];
+    let align = if emitter.stretch > 0.0 { Align::Motion } else { emitter.align };
+    let is_plain = matches!(
+        emitter.sprite,
+        Picture::Disc | Picture::Glow | Picture::Square | Picture::Ring | Picture::Star
+    ) && [emitter.rotation, emitter.spin] == [Default::default(); 2]
+        && (&emitter.scale, &emitter.pivot, align)
+            == (&Scale::default(), &Pivot::default(), Align::Screen)
+        && sides_over_life.iter().all(|keys| Key::all_are(keys, 1.0));
+    let [width, height] = texture.mips()[0].size.map(|side| side as f64);
+    (!is_plain).then(|| Posing {
+        align,
+        sides: [emitter.scale.x as f32, (emitter.scale.y * height / width) as f32],
+        sides_over_life: sides_over_life.map(|keys| Curve::new(keys)),
+    })
+}
+
+/// From the pivot to the farthest corner, as a multiple of the size.
+fn reach(emitter: &Emitter, posing: &Posing) -> f32 {
+    let side = |scale: f32, keys: &[Key<f64>], pivot: f64| {
+        scale * (Key::highest(keys) * pivot.max(1.0 - pivot)) as f32
+    };
+    let width = side(posing.sides[0], &emitter.width_over_life, emitter.pivot.x);
+    width.hypot(side(posing.sides[1], &emitter.height_over_life, emitter.pivot.y))
+}
+
 /// Interpolates sRGB and straight alpha, as paint programs do, and only then goes to linear light.
-fn gradient<const N: usize>(keys: &[(f64, Color)]) -> [[f32; 4]; N] {
+fn gradient<const N: usize>(keys: &[Key<Color>]) -> [[f32; 4]; N] {
     let channels = [0, 1, 2, 3].map(|part| {
-        let keys = keys.iter().map(|(time, color)| (*time, f64::from(color.fractions()[part])));
+        let keys = keys.iter().map(|key| Key {
+            time: key.time,
+            value: key.value.fractions()[part].into(),
+            easing: key.easing,
+        });
         Curve::new(&keys.collect::<Vec<_>>()).sampled::<N>()
     });
     std::array::from_fn(|step| premultiplied([0, 1, 2, 3].map(|part| channels[part][step])))
 }
 
-fn quantized(color: [f32; 4]) -> Light {
+pub(crate) fn quantized(color: [f32; 4]) -> Light {
     color.map(|part| (part * 65535.0 + 0.5) as u16)
 }

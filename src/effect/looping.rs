@@ -1,44 +1,88 @@
 //! Makes an endless effect repeat exactly, for animations that loop.
 
-use std::num::NonZeroU32;
-
 use super::Effect;
-use super::spec::Emitter;
+use super::number::Range;
+use super::plan::{RATE_SLICES, rate_slices};
+use super::spec::{Animation, Emitter, Force, Picture, Trigger};
 
 impl Effect {
     /// A copy that, once warm, repeats exactly every `seconds`, so a recording of it loops with no
     /// seam. `distance` is how far the instance travels in that time, on a path that also repeats.
     ///
-    /// Each endless source of births is sped up or slowed to the nearest whole number of beats in
-    /// a loop, and at least one; the copy's [`Effect::spec`] has the new rates.
+    /// Everything that goes on for ever is sped up or slowed to the nearest whole number of beats
+    /// in a loop, and at least one; the copy's [`Effect::spec`] has the new values. A held particle
+    /// that travels does not come back to its start.
     pub fn looped(&self, seconds: f64, distance: f64) -> Self {
-        if !(seconds.is_normal() && seconds > 0.0) {
+        if !(seconds.is_normal() && seconds > 0.0 && distance.is_finite()) {
             return self.clone();
         }
         let mut spec = self.spec().clone();
-        let periods = spec.emitters.iter_mut().map(|emitter| fit(emitter, seconds, distance));
-        let periods: Vec<_> = periods.map(|births| NonZeroU32::new(births as u32)).collect();
-        Self::with_roll_periods(self.name(), spec, &periods)
+        for (emitter, plan) in spec.emitters.iter_mut().zip(self.plans()) {
+            fit_rhythms(emitter, seconds, plan.look.texture.frames());
+            if emitter.trigger == Trigger::Start {
+                fit_births(emitter, seconds, distance);
+            }
+        }
+        let textures: Vec<_> = self.plans().iter().map(|plan| plan.look.texture.clone()).collect();
+        Self::new(self.name(), spec, &textures, Some([seconds, distance]))
     }
 }
 
-/// Returns the births in one loop.
-fn fit(emitter: &mut Emitter, seconds: f64, distance: f64) -> f64 {
-    let whole = |beats: f64| beats.round().max(1.0);
-    let mut births = 0.0;
-    for burst in emitter.bursts.iter_mut().filter(|burst| burst.times.is_none()) {
-        if let Some(every) = &mut burst.every {
-            let shots = whole(seconds / *every);
-            *every = seconds / shots;
-            births += shots * burst.count.0 as f64;
+/// The nearest pace to `pace` that gives a whole number of beats over `span`.
+fn fitted(pace: f64, span: f64) -> f64 {
+    if (pace * span).is_normal() {
+        (pace.abs() * span).round().max(1.0).copysign(pace) / span
+    } else {
+        pace
+    }
+}
+
+fn fit_births(emitter: &mut Emitter, seconds: f64, distance: f64) {
+    match emitter.cycle {
+        None => {
+            let endless = emitter.bursts.iter_mut().filter(|burst| burst.times.is_none());
+            for every in endless.filter_map(|burst| burst.every.as_mut()) {
+                *every = fitted(every.recip(), seconds).recip();
+            }
+            if emitter.duration.is_none() {
+                emitter.rate = fitted(emitter.rate, seconds);
+                emitter.per_distance = fitted(emitter.per_distance, distance);
+            }
+        }
+        Some(cycle) if emitter.cycles.is_none() => {
+            let cycle = fitted(cycle.recip(), seconds).recip();
+            let active = (emitter.duration.unwrap_or(cycle) / cycle).min(1.0);
+            let slices = rate_slices(emitter);
+            let in_slice =
+                |slice: usize| (active * RATE_SLICES as f64 - slice as f64).clamp(0.0, 1.0);
+            let weights = slices
+                .iter()
+                .enumerate()
+                .map(|(slice, &weight)| f64::from(weight) * in_slice(slice));
+            let mean =
+                if slices.is_empty() { active } else { weights.sum::<f64>() / RATE_SLICES as f64 };
+            emitter.cycle = Some(cycle);
+            emitter.rate = fitted(emitter.rate, seconds * mean);
+            emitter.per_distance = fitted(emitter.per_distance, distance * active);
+        }
+        Some(_) => {}
+    }
+}
+
+fn fit_rhythms(emitter: &mut Emitter, seconds: f64, frames: usize) {
+    for force in &mut emitter.forces {
+        if let Force::Turbulence(turbulence) = force {
+            turbulence.pace = fitted(turbulence.pace, seconds);
         }
     }
-    for (amount, span) in [(&mut emitter.rate, seconds), (&mut emitter.per_distance, distance)] {
-        if emitter.duration.is_none() && (*amount * span).is_normal() && span > 0.0 {
-            let beats = whole(*amount * span);
-            *amount = beats / span;
-            births += beats;
+    if emitter.until_stopped {
+        let middle = emitter.lifetime.at(0.5).max(emitter.lifetime.max / 2.0);
+        emitter.lifetime = Range::fixed(fitted(middle.recip(), seconds).recip());
+        emitter.spin = Range::fixed(fitted(emitter.spin.at(0.5), seconds / 360.0));
+        if let Picture::Image(image) = &mut emitter.sprite
+            && let Animation::Loop { fps } = &mut image.animation
+        {
+            *fps = fitted(*fps, seconds / frames as f64);
         }
     }
-    births
 }

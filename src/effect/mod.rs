@@ -1,19 +1,27 @@
 //! What an effect file means.
 
 pub(crate) mod color;
-mod curve;
+pub(crate) mod curve;
+pub(crate) mod key;
 pub(crate) mod look;
 mod looping;
 pub(crate) mod number;
+mod outline;
+pub(crate) mod plan;
 pub(crate) mod schema;
+mod shapes;
 pub(crate) mod spec;
+pub(crate) mod texture;
 
 use std::fmt;
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
-use look::Look;
-use spec::{EffectSpec, Emitter, Shape};
+pub(crate) use plan::Plan;
+use spec::{Collider, EffectSpec, Emitter, Force, Shape, Trigger};
+use texture::Texture;
+
+/// The most parameters that an effect can have.
+pub const MAX_PARAMETERS: usize = 16;
 
 /// A checked effect, ready to play. It never changes, and a clone only copies a pointer.
 #[derive(Clone)]
@@ -23,18 +31,7 @@ struct Loaded {
     name: String,
     spec: EffectSpec,
     plans: Vec<Plan>,
-}
-
-/// An emitter's settings, with what is worked out from them once.
-#[derive(Debug)]
-pub(crate) struct Plan {
-    pub name: String,
-    pub spec: Emitter,
-    pub look: Look,
-    /// When nothing more can be born, on the emitter's clock.
-    pub births_end: f64,
-    /// In a looped effect, the number of births after which the rolls repeat.
-    pub roll_period: Option<NonZeroU32>,
+    parents_first: Vec<usize>,
 }
 
 /// How an instance of an effect comes to an end.
@@ -44,26 +41,20 @@ pub enum Kind {
     OneShot,
     /// It emits whenever it moves, until it is stopped.
     Trail,
-    /// It emits until it is stopped.
+    /// It goes on until it is stopped.
     Endless,
 }
 
 impl Effect {
-    /// `spec` must have passed the checks in `source`.
-    pub(crate) fn new(name: &str, spec: EffectSpec) -> Self {
-        Self::with_roll_periods(name, spec, &[])
-    }
-
-    fn with_roll_periods(name: &str, spec: EffectSpec, periods: &[Option<NonZeroU32>]) -> Self {
-        let plans = spec.emitters.iter().enumerate().map(|(position, emitter)| Plan {
-            name: emitter.name.clone().unwrap_or_else(|| position.to_string()),
-            spec: emitter.clone(),
-            look: Look::new(emitter),
-            births_end: emitter.timed_births_end().max(emitter.trail_end()),
-            roll_period: periods.get(position).copied().flatten(),
-        });
-        let plans = plans.collect();
-        Self(Arc::new(Loaded { name: name.to_owned(), spec, plans }))
+    /// `spec` must have passed the checks in `source`. There is a texture for each emitter.
+    pub(crate) fn new(
+        name: &str,
+        spec: EffectSpec,
+        textures: &[Texture],
+        looping: Option<[f64; 2]>,
+    ) -> Self {
+        let (plans, parents_first) = plan::plans(&spec, textures, looping);
+        Self(Arc::new(Loaded { name: name.to_owned(), spec, plans, parents_first }))
     }
 
     /// Its path within its folder, without the extension: `fire`, `ui/coin`.
@@ -78,10 +69,11 @@ impl Effect {
 
     /// Whether its instances end by themselves.
     pub fn kind(&self) -> Kind {
-        let never = |end: fn(&Emitter) -> f64| {
-            self.spec().emitters.iter().any(|emitter| end(emitter).is_infinite())
-        };
-        if never(Emitter::timed_births_end) {
+        let never =
+            |end: fn(&Emitter) -> f64| self.roots().any(|emitter| end(emitter).is_infinite());
+        if never(Emitter::timed_births_end)
+            || self.spec().emitters.iter().any(|emitter| emitter.until_stopped)
+        {
             Kind::Endless
         } else if never(Emitter::trail_end) {
             Kind::Trail
@@ -91,18 +83,49 @@ impl Effect {
     }
 
     /// Whether an emitter fills the view, as weather does, wherever the instance is.
-    pub fn uses_view(&self) -> bool {
-        let mut emitters = self.spec().emitters.iter();
-        emitters.any(|emitter| matches!(emitter.shape, Shape::View | Shape::ViewTop))
+    pub fn fills_view(&self) -> bool {
+        self.spec()
+            .emitters
+            .iter()
+            .any(|emitter| matches!(emitter.shape, Shape::View | Shape::ViewTop))
     }
 
-    /// Whether an emitter bears particles only as the instance moves.
+    /// Whether anything in it depends on the view.
+    pub fn uses_view(&self) -> bool {
+        self.fills_view()
+            || self.spec().emitters.iter().any(|emitter| emitter.die_outside_view)
+            || self
+                .spec()
+                .colliders
+                .iter()
+                .any(|collider| matches!(collider, Collider::ViewBottom { .. }))
+    }
+
+    /// Whether something in it shows only as the instance moves.
     pub fn uses_motion(&self) -> bool {
-        self.spec().emitters.iter().any(|emitter| emitter.per_distance > 0.0)
+        self.roots().any(|emitter| {
+            let is_carried = emitter.space == spec::Space::Local && emitter.until_stopped;
+            emitter.per_distance > 0.0 || is_carried && emitter.ribbon.is_some()
+        })
+    }
+
+    /// Whether any of its particles home on a target.
+    pub fn uses_target(&self) -> bool {
+        let mut forces = self.spec().emitters.iter().flat_map(|emitter| &emitter.forces);
+        forces.any(|force| matches!(force, Force::Homing { .. }))
+    }
+
+    fn roots(&self) -> impl Iterator<Item = &Emitter> {
+        self.spec().emitters.iter().filter(|emitter| emitter.trigger == Trigger::Start)
     }
 
     pub(crate) fn plans(&self) -> &[Plan] {
         &self.0.plans
+    }
+
+    /// Every plan's position, with each parent before its children.
+    pub(crate) fn parents_first(&self) -> &[usize] {
+        &self.0.parents_first
     }
 }
 

@@ -16,8 +16,8 @@ impl<'de> Deserialize<'de> for Count {
     }
 }
 
-/// A value that each particle rolls evenly, written as one number or as `(min, max)`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// A value that is rolled evenly, written as one number or as `(min, max)`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Range {
     /// The lowest roll.
     pub min: f64,
@@ -29,6 +29,15 @@ impl Range {
     /// The same value for every particle.
     pub const fn fixed(value: f64) -> Self {
         Self { min: value, max: value }
+    }
+
+    /// The value for a roll from 0 to 1.
+    pub(crate) fn at(self, roll: f64) -> f64 {
+        self.min + (self.max - self.min) * roll
+    }
+
+    pub(crate) fn scaled(self, factor: f32) -> Self {
+        Self { min: self.min * f64::from(factor), max: self.max * f64::from(factor) }
     }
 }
 

@@ -21,8 +21,10 @@ pub enum Form {
     Color,
     /// A colour string, or a list of them.
     Colors,
-    /// A list of `(life fraction, value)` keys, with values of this form.
+    /// A list of `(fraction, value)` keys, with values of this form. A key may end with an easing.
     Curve(&'static Form),
+    /// Like a curve of numbers, but its keys start with any number and not only a fraction.
+    Mapping,
     /// A list of values of this form.
     List(&'static Form),
     /// Named fields in round brackets.
@@ -79,6 +81,7 @@ impl Bounds {
     pub(crate) const SIGNED: Self = Self::new(-Self::LARGE, Self::LARGE);
     pub(crate) const UNSIGNED: Self = Self::new(0.0, Self::LARGE);
     pub(crate) const AMOUNT: Self = Self::new(0.0, Self::UNLIMITED);
+    pub(crate) const POSITIVE: Self = Self::new(0.01, Self::LARGE);
     pub(crate) const FRACTION: Self = Self::new(0.0, 1.0);
 
     pub(crate) const fn new(min: f64, max: f64) -> Self {
@@ -147,36 +150,38 @@ macro_rules! record {
 
         impl $type {
             /// How this is written in a file.
-            pub const FORM: Form = Form::Record(&$crate::effect::schema::Record {
+            pub const FORM: Form = Form::Record(&Self::RECORD);
+            pub(crate) const RECORD: $crate::effect::schema::Record = $crate::effect::schema::Record {
                 name: $name,
                 help: concat!($($help),+).trim_ascii(),
                 fields: &[$(
                     field!($($field_help)+ $field: $field_type $(= $default)? => $form $(, $unit)?),
                 )+],
-            });
+            };
         }
     };
 }
 
-/// Declares an enum with its [`Form`]. The fields of an alternative are all required.
+/// Declares an enum with its [`Form`]. An alternative is a bare name, a name with required fields
+/// in braces, or a name with a record in round brackets, which lends it fields that have defaults.
 macro_rules! choice {
     (
         $(#[$attribute:meta])+
         $type:ident {$(
             $(#[doc = $help:literal])+
-            $variant:ident $({$(
+            $variant:ident $(($record:ty))? $({$(
                 $(#[doc = $field_help:literal])+
-                $field:ident: $field_type:ty => $form:expr, $unit:literal;
+                $field:ident: $field_type:ty => $form:expr $(, $unit:literal)?;
             )+})?,
         )+}
     ) => {
         $(#[$attribute])+
-        #[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
         #[non_exhaustive]
         pub enum $type {$(
             $(#[doc = $help])+
-            $variant $({ $($(#[doc = $field_help])+ $field: $field_type,)+ })?,
+            $variant $(($record))? $({ $($(#[doc = $field_help])+ $field: $field_type,)+ })?,
         )+}
 
         impl $type {
@@ -184,7 +189,10 @@ macro_rules! choice {
             pub const FORM: Form = Form::Choice(&[$($crate::effect::schema::Record {
                 name: stringify!($variant),
                 help: concat!($($help),+).trim_ascii(),
-                fields: &[$($(field!($($field_help)+ $field: $field_type => $form, $unit),)+)?],
+                fields: first!(
+                    $(<$record>::RECORD.fields,)?
+                    &[$($(field!($($field_help)+ $field: $field_type => $form $(, $unit)?),)+)?]
+                ),
             },)+]);
         }
     };

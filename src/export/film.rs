@@ -56,7 +56,7 @@ impl<'a> Film<'a> {
         step: usize,
         mut write: impl FnMut(usize, &Bitmap) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
-        let (mut playback, mut sprites) = (self.take.start(), SpriteList::default());
+        let (mut playback, mut sprites) = (self.take.start(self.progress)?, SpriteList::default());
         let mut bitmap = Bitmap::new(self.framing.size, self.alpha);
         for frame in (0..self.take.frames).step_by(step) {
             self.progress.report(stage, frame, self.take.frames)?;

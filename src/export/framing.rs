@@ -23,9 +23,7 @@ pub struct Framing {
 impl Framing {
     /// The picture is the view, for an effect that refers to it.
     pub fn of_view(effect: &Effect, settings: &Settings) -> anyhow::Result<Option<Self>> {
-        if !effect.uses_view()
-            && !effect.spec().emitters.iter().any(|emitter| emitter.die_outside_view)
-        {
+        if !effect.uses_view() {
             return Ok(None);
         }
         let scale = settings.scale.unwrap_or(1.0);
@@ -101,18 +99,32 @@ fn pixels(size: [f32; 2]) -> anyhow::Result<[u32; 2]> {
 /// The lowest and highest corner of everything visible in any frame, in logical pixels.
 fn extent(take: &Take, progress: &mut dyn Progress) -> anyhow::Result<Option<[[f32; 2]; 2]>> {
     let (mut low, mut high) = ([f32::INFINITY; 2], [f32::NEG_INFINITY; 2]);
-    let (mut playback, mut sprites) = (take.start(), SpriteList::default());
+    let (mut playback, mut sprites) = (take.start(progress)?, SpriteList::default());
     for frame in 0..take.frames {
         progress.report("measuring", frame, take.frames)?;
         playback.skip(frame.min(1));
         playback.world.write_sprites(&mut sprites);
-        for sprite in sprites.sprites().filter(|sprite| sprite.color != [0; 4] && sprite.size > 0.0)
-        {
-            // Magnified, a shape's edge spreads by half a texel.
-            let radius = sprite.size * 0.502;
-            low = [0, 1].map(|axis| low[axis].min(sprite.position[axis] - radius));
-            high = [0, 1].map(|axis| high[axis].max(sprite.position[axis] + radius));
+        for [centre, reach] in visible_boxes(&sprites) {
+            low = [0, 1].map(|axis| low[axis].min(centre[axis] - reach[axis]));
+            high = [0, 1].map(|axis| high[axis].max(centre[axis] + reach[axis]));
         }
     }
     Ok((low[0] <= high[0]).then_some([low, high]))
+}
+
+/// The centre of each thing that shows, and how far it reaches along each axis.
+pub fn visible_boxes(list: &SpriteList) -> impl Iterator<Item = [[f32; 2]; 2]> {
+    let sprites = list
+        .sprites()
+        .filter(|sprite| sprite.color != [0; 4] && sprite.size * sprite.height != 0.0);
+    let sprites = sprites.map(|sprite| {
+        // Magnified, a shape's edge spreads by half a texel, and a thin one's by more along it.
+        let half = if sprite.size > 2.0 * sprite.height.abs() { 0.57 } else { 0.502 };
+        let (x, y, (sin, cos)) =
+            (sprite.size * half, sprite.height.abs() * 0.502, sprite.angle.sin_cos());
+        [sprite.position, [x * cos.abs() + y * sin.abs(), x * sin.abs() + y * cos.abs()]]
+    });
+    let pieces = list.ribbon_pieces().iter().filter(|piece| piece.colors != [[0; 4]; 2]);
+    sprites
+        .chain(pieces.flat_map(|piece| [0, 1].map(|end| [piece.ends[end], [piece.widths[end]; 2]])))
 }

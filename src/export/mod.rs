@@ -79,7 +79,7 @@ pub fn export(
     }
 
     let view = Framing::of_view(effect, settings)?;
-    let take = Take::plan(effect, settings, fps, view.as_ref(), &mut notes)?;
+    let take = Take::plan(effect, settings, fps, view.as_ref(), progress, &mut notes)?;
     if let (Format::Sheet, Some(size)) = (output.format, settings.size) {
         Grid::fit(size, take.frames)?;
     }
@@ -107,6 +107,11 @@ pub fn export(
     let mut summary = format!("{width}x{height}");
     if output.format != Format::Still {
         summary += &format!(", {} at {fps} fps", counted(take.frames, "frame"));
+    }
+    if output.format == Format::Sheet {
+        let [width, height] = Grid::fit(framing.size, take.frames)?.size();
+        summary =
+            format!("{width}x{height} with {}; cells of {summary}", shown(&output.atlas_path()));
     }
     Ok(Exported { summary: if take.loops { summary + ", looping" } else { summary }, notes })
 }

@@ -29,7 +29,7 @@ impl Grid {
         ensure!(
             longest_side(&best) <= MAX_SIDE,
             "{frames} frames of {}x{} make a sheet of {width}x{height}, over the limit of {MAX_SIDE} a side; \
-             draw them at {:.0}% of that size with --scale or --size, or lower --fps or --duration",
+             draw them at {:.0}% of that size with --scale, or lower --fps or --duration",
             cell[0],
             cell[1],
             (f64::from(MAX_SIDE) / f64::from(longest_side(&best)) * 98.0).floor(),

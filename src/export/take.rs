@@ -1,11 +1,12 @@
 //! Which moments of an effect are recorded.
 
 use anyhow::ensure;
-use emberfx::format::{EffectSpec, Emitter};
-use emberfx::{Effect, Handle, Kind, Play, View, World, printable};
+use emberfx::format::{EffectSpec, Emitter, Trigger};
+use emberfx::{Effect, Handle, Kind, Play, SpriteList, View, World, printable};
 
 use super::Settings;
-use super::framing::Framing;
+use super::film::Progress;
+use super::framing::{Framing, visible_boxes};
 use crate::showcase::{self, LAP};
 
 /// The longest animation, warm-up or wait for a still.
@@ -16,8 +17,13 @@ const REACH: f32 = 160.0;
 const PATH_RATE: f64 = 50.0;
 /// A loop is at least this long, in seconds, so that its repeats are not obvious.
 const SHORTEST_LOOP: f64 = 2.0;
-/// Long-lived particles lengthen a loop up to this, so that copies of one stay well apart.
-const LONG_LIFE_LOOP: f64 = 4.0;
+/// Rolls repeat with the loop, so particles that outlive it have copies. It grows to prevent that,
+/// and to fit slow rhythms, up to this.
+const LONGEST_LOOP: f64 = 10.0;
+/// What a lifetime counts as where leaving the view is what ends it.
+const CROSSING: f64 = 4.0;
+/// Where homing particles go, from the effect's origin.
+const TARGET: [f32; 2] = [220.0, -160.0];
 /// A change of pace by more than this share is worth telling the user about.
 const NOTICEABLE: f64 = 0.05;
 
@@ -44,6 +50,7 @@ impl Take {
         settings: &Settings,
         fps: f64,
         view: Option<&Framing>,
+        progress: &mut dyn Progress,
         notes: &mut Vec<String>,
     ) -> anyhow::Result<Self> {
         let lap = (effect.uses_motion() && !settings.stand_still).then_some(LAP);
@@ -63,38 +70,45 @@ impl Take {
         };
         let frames = settings.duration.map(|seconds| ((seconds * fps).round() as usize).max(1));
         Ok(match (settings.time, effect.kind(), frames) {
-            (Some(time), ..) if time > 0.0 => Self { lead_in: 1, fps: time.recip(), ..take },
+            (Some(time), ..) if time > 0.0 => {
+                let lead_in = (time * PATH_RATE).ceil();
+                Self { lead_in: lead_in as usize, fps: lead_in / time, ..take }
+            }
             (Some(_), ..) => take,
             (None, Kind::Endless, _) => take.looped(frames, notes),
             (None, _, Some(frames)) => Self { frames, ..take },
-            (None, _, None) => Self { frames: take.frames_to_end()?, ..take },
+            (None, _, None) => Self { frames: take.frames_to_end(progress)?, ..take },
         })
     }
 
     /// The world at the first recorded frame.
-    pub fn start(&self) -> Playback<'_> {
+    pub fn start(&self, progress: &mut dyn Progress) -> anyhow::Result<Playback<'_>> {
         let mut world = World::new(self.cap);
         world.set_view(self.view);
-        let handle = world.play_with(&self.effect, Play::at([0.0, 0.0]).seed(self.seed));
+        let handle =
+            world.play_with(&self.effect, Play::at([0.0, 0.0]).seed(self.seed).target(TARGET));
         let mut playback = Playback { take: self, world, handle, frame: 0 };
-        playback.skip(self.lead_in);
-        playback
+        playback.skip_to(self.lead_in, "warming up", progress)?;
+        Ok(playback)
     }
 
-    /// Up to and including the first frame with nothing left.
-    fn frames_to_end(&self) -> anyhow::Result<usize> {
-        let (mut playback, limit) = (self.start(), (MAX_SECONDS * self.fps) as usize);
-        playback.skip(limit);
+    /// Up to and including the first frame after the last that shows anything.
+    fn frames_to_end(&self, progress: &mut dyn Progress) -> anyhow::Result<usize> {
+        let (mut playback, limit) = (self.start(progress)?, (MAX_SECONDS * self.fps) as usize);
+        playback.skip_to(limit, "measuring", progress)?;
         ensure!(
             playback.is_over(),
             "`{}` lasts more than {MAX_SECONDS} s; say how much of it to render with --duration",
             printable(self.effect.name())
         );
-        playback = self.start();
+        let (mut sprites, mut shown) = (SpriteList::default(), 0);
+        playback = self.start(progress)?;
         while !playback.is_over() && playback.frame < limit {
-            playback.skip(1);
+            playback.world.write_sprites(&mut sprites);
+            playback.skip_to(playback.frame + 1, "measuring", progress)?;
+            shown = visible_boxes(&sprites).next().map_or(shown, |_| playback.frame);
         }
-        Ok(playback.frame + 1)
+        Ok(shown + 1)
     }
 
     fn looped(mut self, frames: Option<usize>, notes: &mut Vec<String>) -> Self {
@@ -116,25 +130,27 @@ impl Take {
             let percent = change * 100.0;
             notes.push(format!("to loop in {seconds:.2} s, the pace of an emitter changed by {percent:.0}%; another --duration may fit better"));
         }
-        let emitters = || self.effect.spec().emitters.iter();
-        if emitters()
-            .any(|emitter| settling_time(emitter) > MAX_SECONDS && !emitter.die_outside_view)
+        if longest_life(&spec) > 2.0 * seconds {
+            notes.push(format!("particles outlive this loop of {seconds:.2} s, so each has copies; a longer --duration hides that"));
+        }
+        let settling = |emitter: &Emitter| settling_time(self.effect.spec(), emitter);
+        if spec
+            .emitters
+            .iter()
+            .any(|emitter| settling(emitter) > MAX_SECONDS && !emitter.die_outside_view)
         {
             notes.push(format!(
                 "the effect takes more than {MAX_SECONDS} s to settle, so the loop may have a seam"
             ));
         }
-        let warm_up = emitters().map(settling_time).fold(0.0, f64::max).min(MAX_SECONDS);
+        let warm_up = spec.emitters.iter().map(settling).fold(0.0, f64::max).min(MAX_SECONDS);
         Self { lead_in: (warm_up / seconds).ceil() as usize * self.frames, loops: true, ..self }
     }
 
     /// The number of frames that needs the least change of pace.
     fn best_loop(&self, spec: &EffectSpec) -> usize {
-        let longest_life =
-            spec.emitters.iter().map(|emitter| emitter.lifetime.max).fold(0.0, f64::max);
-        let shortest =
-            longest_life.ceil().clamp(SHORTEST_LOOP, LONG_LIFE_LOOP).max(self.lap.unwrap_or(0.0));
-        let shortest = paces(spec).map(f64::recip).fold(shortest, f64::max).min(MAX_SECONDS / 2.0);
+        let shortest = longest_life(spec).ceil().max(self.lap.unwrap_or(SHORTEST_LOOP));
+        let shortest = paces(spec).map(f64::recip).fold(shortest, f64::max).min(LONGEST_LOOP);
         let misfit = |frames: &usize| {
             let beats = paces(spec).map(|pace| pace * *frames as f64 / self.fps);
             let worst =
@@ -162,18 +178,40 @@ impl Take {
     }
 }
 
-/// The beats a second of each source of births that never ends.
+/// The beats a second of each rhythm that never ends.
 fn paces(spec: &EffectSpec) -> impl Iterator<Item = f64> {
-    spec.emitters.iter().flat_map(|emitter| {
-        let endless = emitter.bursts.iter().filter(|burst| burst.times.is_none());
-        let rate = (emitter.rate > 0.0 && emitter.duration.is_none()).then_some(emitter.rate);
-        endless.filter_map(|burst| Some(burst.every?.recip())).chain(rate)
+    spec.emitters.iter().filter(|emitter| emitter.trigger == Trigger::Start).flat_map(|emitter| {
+        let cycle = emitter.cycle.filter(|_| emitter.cycles.is_none());
+        let endless =
+            emitter.bursts.iter().filter(|burst| burst.times.is_none() && emitter.cycle.is_none());
+        let rate = (emitter.rate > 0.0 && emitter.duration.or(emitter.cycle).is_none())
+            .then_some(emitter.rate);
+        endless.filter_map(|burst| burst.every).chain(cycle).map(f64::recip).chain(rate)
     })
 }
 
-/// When the last trace of an emitter's start has gone.
-fn settling_time(emitter: &Emitter) -> f64 {
-    opening_time(emitter) + emitter.lifetime.max
+/// Of the emitters that keep bearing particles.
+fn longest_life(spec: &EffectSpec) -> f64 {
+    let endless = spec.emitters.iter().filter(|emitter| emitter.timed_births_end().is_infinite());
+    let lives = endless.map(|it| {
+        if it.die_outside_view { it.lifetime.max.min(CROSSING) } else { it.lifetime.max }
+    });
+    lives.fold(0.0, f64::max)
+}
+
+/// When the last trace of an emitter's start, and of its ancestors' starts, has gone.
+fn settling_time(spec: &EffectSpec, emitter: &Emitter) -> f64 {
+    let mut named = spec
+        .emitters
+        .iter()
+        .enumerate()
+        .map(|(at, it)| (it.name.clone().unwrap_or(at.to_string()), it));
+    let parent = named.find(|(name, _)| Some(name.as_str()) == emitter.trigger.parent());
+    let ribbon = emitter.ribbon.as_ref().map_or(0.0, |ribbon| ribbon.seconds);
+    parent.map_or(0.0, |(_, parent)| settling_time(spec, parent))
+        + opening_time(emitter)
+        + emitter.lifetime.max
+        + ribbon
 }
 
 /// When all of an emitter's births that do not go on for ever are over.
@@ -181,7 +219,8 @@ fn opening_time(emitter: &Emitter) -> f64 {
     let bursts = emitter.bursts.iter().map(|burst| {
         burst.at + burst.every.unwrap_or(0.0) * burst.times.map_or(0.0, |times| times.0 as f64)
     });
-    emitter.delay + bursts.fold(emitter.duration.unwrap_or(0.0), f64::max)
+    let cycles = emitter.cycle.zip(emitter.cycles).map(|(cycle, cycles)| cycle * cycles.0 as f64);
+    emitter.delay.max + bursts.chain(cycles).fold(emitter.duration.unwrap_or(0.0), f64::max)
 }
 
 pub struct Playback<'a> {
@@ -192,6 +231,20 @@ pub struct Playback<'a> {
 }
 
 impl Playback<'_> {
+    /// A second at a time, so that a long wait shows and can be cancelled.
+    fn skip_to(
+        &mut self,
+        frame: usize,
+        stage: &'static str,
+        progress: &mut dyn Progress,
+    ) -> anyhow::Result<()> {
+        while self.frame < frame && !self.is_over() {
+            progress.report(stage, self.frame, frame)?;
+            self.skip((frame - self.frame).min(self.take.fps.ceil() as usize));
+        }
+        Ok(())
+    }
+
     pub fn skip(&mut self, frames: usize) {
         let (take, first) = (self.take, self.frame);
         self.frame += frames;

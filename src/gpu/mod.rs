@@ -2,6 +2,7 @@
 
 #[cfg(feature = "ggez")]
 mod ggez;
+mod picture;
 mod pipeline;
 mod renderer;
 mod upload;

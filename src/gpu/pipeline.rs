@@ -1,108 +1,150 @@
-//! The GPU objects that never change: the pipeline and the pictures.
+//! A pipeline for each kind of batch, made on first use.
 
-use half::f16;
-use wgpu::util::DeviceExt;
+use std::collections::HashMap;
 
-use crate::sprites::SpriteTexture;
+use wgpu::VertexFormat::{Float32, Unorm16x4};
+
+use crate::sprites::{Geometry, Mix, RibbonPiece};
 
 /// The sprite list's columns, in the order of the shader's locations.
-pub(super) const COLUMNS: [wgpu::VertexAttribute; 4] = {
-    const fn column(shader_location: u32, format: wgpu::VertexFormat) -> wgpu::VertexAttribute {
-        wgpu::VertexAttribute { format, offset: 0, shader_location }
-    }
-    use wgpu::VertexFormat::{Float32, Unorm16x4};
-    [column(0, Float32), column(1, Float32), column(2, Float32), column(3, Unorm16x4)]
-};
+pub(super) const COLUMNS: [wgpu::VertexFormat; 7] =
+    [Float32, Float32, Float32, Unorm16x4, Float32, Float32, Float32];
+const UPRIGHT_COLUMNS: usize = 4;
 
-pub(super) fn pipeline(device: &wgpu::Device, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
-    let shader = device.create_shader_module(wgpu::include_wgsl!("sprite.wgsl"));
-    let columns = COLUMNS;
-    let buffers = columns.each_ref().map(|column| wgpu::VertexBufferLayout {
-        array_stride: column.format.size(),
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: std::slice::from_ref(column),
-    });
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("emberfx sprites"),
-        layout: None,
-        vertex: wgpu::VertexState {
-            module: &shader,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &buffers,
-        },
-        fragment: Some(wgpu::FragmentState {
-            module: &shader,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState {
-                format,
-                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                write_mask: wgpu::ColorWrites::ALL,
-            })],
-        }),
-        primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
+pub(super) struct Pipelines {
+    pub frame_layout: wgpu::BindGroupLayout,
+    pub picture_layout: wgpu::BindGroupLayout,
+    layout: wgpu::PipelineLayout,
+    shader: wgpu::ShaderModule,
+    format: wgpu::TextureFormat,
+    made: HashMap<(Geometry, Mix), wgpu::RenderPipeline>,
+}
+
+impl Pipelines {
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
+        let group = |types: &[wgpu::BindingType]| {
+            let entries = (0..).zip(types).map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty,
+                count: None,
+            });
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+                label: None,
+                entries: &entries.collect::<Vec<_>>(),
+            })
+        };
+        let uniform = wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let frames = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2Array,
+            multisampled: false,
+        };
+        let frame_layout = group(&[uniform]);
+        let picture_layout = group(&[
+            frames,
+            wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering),
+            uniform,
+        ]);
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(&frame_layout), Some(&picture_layout)],
             ..Default::default()
-        },
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+        });
+        let shader = device.create_shader_module(wgpu::include_wgsl!("sprite.wgsl"));
+        Self { frame_layout, picture_layout, layout, shader, format, made: HashMap::new() }
+    }
+
+    pub fn get(
+        &mut self,
+        device: &wgpu::Device,
+        geometry: Geometry,
+        mix: Mix,
+    ) -> &wgpu::RenderPipeline {
+        if !self.made.contains_key(&(geometry, mix)) {
+            self.made.insert((geometry, mix), self.make(device, geometry, mix));
+        }
+        &self.made[&(geometry, mix)]
+    }
+
+    fn make(&self, device: &wgpu::Device, geometry: Geometry, mix: Mix) -> wgpu::RenderPipeline {
+        let columns: Vec<_> = (0..)
+            .zip(COLUMNS)
+            .map(|(shader_location, format)| {
+                [wgpu::VertexAttribute { format, offset: 0, shader_location }]
+            })
+            .collect();
+        let piece = wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x2, 3 => Unorm16x4, 4 => Unorm16x4];
+        let buffer = |array_stride, attributes| wgpu::VertexBufferLayout {
+            array_stride,
+            step_mode: wgpu::VertexStepMode::Instance,
+            attributes,
+        };
+        let first = |count: usize| {
+            columns[..count].iter().map(|column| buffer(column[0].format.size(), column)).collect()
+        };
+        let (name, buffers): (&str, Vec<_>) = match geometry {
+            Geometry::Upright => ("upright", first(UPRIGHT_COLUMNS)),
+            Geometry::Posed => ("posed", first(COLUMNS.len())),
+            Geometry::Ribbon => ("ribbon", vec![buffer(size_of::<RibbonPiece>() as u64, &piece)]),
+        };
+        device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: Some("emberfx"),
+            layout: Some(&self.layout),
+            vertex: wgpu::VertexState {
+                module: &self.shader,
+                entry_point: Some(&format!("{name}_vertex")),
+                compilation_options: Default::default(),
+                buffers: &buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &self.shader,
+                entry_point: Some(&format!("{name}_fragment")),
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState {
+                    format: self.format,
+                    blend: Some(blend(mix)),
+                    write_mask: wgpu::ColorWrites::ALL,
+                })],
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        })
+    }
 }
 
-pub(super) fn picture(
-    device: &wgpu::Device,
-    queue: &wgpu::Queue,
-    pipeline: &wgpu::RenderPipeline,
-    picture: &SpriteTexture,
-) -> wgpu::BindGroup {
-    let mips = picture.mips();
-    let side = mips[0].side as u32;
-    // With eight bits, a glow would end in a visible ring on a dark background.
-    let texels: Vec<f16> =
-        mips.iter().flat_map(|mip| &mip.coverage).copied().map(f16::from_f32).collect();
-    let descriptor = wgpu::TextureDescriptor {
-        label: Some("emberfx shape"),
-        size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: 1 },
-        mip_level_count: mips.len() as u32,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::R16Float,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
+fn blend(mix: Mix) -> wgpu::BlendState {
+    use wgpu::BlendFactor::{Dst, One, OneMinusSrc, OneMinusSrcAlpha};
+    let (src_factor, dst_factor) = match mix {
+        Mix::Over => (One, OneMinusSrcAlpha),
+        Mix::Multiply => (Dst, OneMinusSrcAlpha),
+        Mix::Screen => (One, OneMinusSrc),
     };
-    let texture = device.create_texture_with_data(
-        queue,
-        &descriptor,
-        Default::default(),
-        bytemuck::cast_slice(&texels),
-    );
-    let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        ..Default::default()
-    });
-    let view = texture.create_view(&Default::default());
-    let resources =
-        [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
-    bind(device, pipeline, 1, resources)
+    let component =
+        wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
+    wgpu::BlendState { color: component, alpha: component }
 }
 
-/// Binds `resources`, in order, as the shader's `group`.
+/// Binds `resources`, in order.
 pub(super) fn bind<'a>(
     device: &wgpu::Device,
-    pipeline: &wgpu::RenderPipeline,
-    group: u32,
+    layout: &wgpu::BindGroupLayout,
     resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
 ) -> wgpu::BindGroup {
     let entries =
         (0..).zip(resources).map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
     device.create_bind_group(&wgpu::BindGroupDescriptor {
         label: None,
-        layout: &pipeline.get_bind_group_layout(group),
+        layout,
         entries: &entries.collect::<Vec<_>>(),
     })
 }

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use super::pipeline::{picture, pipeline};
+use super::picture;
+use super::pipeline::Pipelines;
 use super::upload::Upload;
-use crate::effect::spec::SpriteShape;
-use crate::sprites::{Camera, SpriteList, SpriteTexture};
+use crate::effect::texture::WeakTexture;
+use crate::sprites::{Camera, SpriteList};
 
 /// Where to draw.
 #[derive(Clone, Copy, Debug)]
@@ -20,8 +21,9 @@ pub struct Target<'a> {
 pub struct WgpuRenderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    pipeline: wgpu::RenderPipeline,
-    pictures: HashMap<SpriteShape, wgpu::BindGroup>,
+    pipelines: Pipelines,
+    /// By texture id.
+    pictures: HashMap<usize, (WeakTexture, wgpu::BindGroup)>,
     uploads: Vec<Upload>,
 }
 
@@ -32,7 +34,7 @@ impl WgpuRenderer {
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            pipeline: pipeline(device, format),
+            pipelines: Pipelines::new(device, format),
             pictures: HashMap::new(),
             uploads: Vec::new(),
         }
@@ -49,25 +51,34 @@ impl WgpuRenderer {
         if sprites.is_empty() {
             return;
         }
-        self.uploads.retain(|upload| upload.holds(sprites.len()) || !upload.is_idle());
-        let idle =
-            self.uploads.iter().position(|upload| upload.holds(sprites.len()) && upload.is_idle());
-        let upload = match idle {
-            Some(index) => &self.uploads[index],
-            None => self.uploads.push_mut(Upload::new(&self.device, &self.pipeline, sprites.len())),
+        self.pictures.retain(|_, (texture, _)| texture.upgrade().is_some());
+        let upload = match self.uploads.iter().position(Upload::is_idle) {
+            Some(index) => &mut self.uploads[index],
+            None => self.uploads.push_mut(Upload::new(&self.device, &self.pipelines.frame_layout)),
         };
         upload.lend_to(encoder);
-        upload.write(&self.queue, sprites, camera, target.size);
+        upload.write(&self.device, &self.queue, sprites, camera, target.size);
 
         let mut pass = target.begin_pass(encoder);
-        pass.set_pipeline(&self.pipeline);
-        upload.bind(&mut pass);
-        for batch in sprites.batches() {
-            let picture = self.pictures.entry(batch.shape).or_insert_with(|| {
-                picture(&self.device, &self.queue, &self.pipeline, SpriteTexture::of(batch.shape))
-            });
-            pass.set_bind_group(1, &*picture, &[]);
-            pass.draw(0..4, batch.range.start as u32..batch.range.end as u32);
+        for batches in sprites.batches().chunk_by(|a, b| (a.geometry, a.mix) == (b.geometry, b.mix))
+        {
+            pass.set_pipeline(self.pipelines.get(
+                &self.device,
+                batches[0].geometry,
+                batches[0].mix,
+            ));
+            upload.bind(&mut pass, batches[0].geometry);
+            for batch in batches {
+                let (_, picture) = self.pictures.entry(batch.texture.id()).or_insert_with(|| {
+                    let layout = &self.pipelines.picture_layout;
+                    (
+                        batch.texture.downgrade(),
+                        picture::upload(&self.device, &self.queue, layout, &batch.texture),
+                    )
+                });
+                pass.set_bind_group(1, &*picture, &[]);
+                pass.draw(0..4, batch.range.start as u32..batch.range.end as u32);
+            }
         }
     }
 }

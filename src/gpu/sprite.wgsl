@@ -1,18 +1,43 @@
-// One quad for each sprite. `SpriteTexture` explains the picture's layout.
+// One quad for each sprite or piece of ribbon. `raster` samples in just the same way.
 
 struct Frame {
     offset: vec2<f32>,
     target_size: vec2<f32>,
     scale: f32,
-    texture_diameter: f32,
-    min_diameter: f32,
+    min_size: f32,
+}
+
+// See `Texture`.
+struct Picture {
+    // Texels across a sprite, at the finest resolution.
+    texels: vec2<f32>,
+    fill: f32,
+    is_nearest: f32,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
-@group(1) @binding(0) var coverage: texture_2d<f32>;
-@group(1) @binding(1) var trilinear: sampler;
+@group(1) @binding(0) var frames: texture_2d_array<f32>;
+@group(1) @binding(1) var filtering: sampler;
+@group(1) @binding(2) var<uniform> picture: Picture;
 
-struct Corner {
+fn in_pixels(world: vec2<f32>) -> vec2<f32> {
+    return (world - frame.offset) * frame.scale;
+}
+
+fn on_target(pixel: vec2<f32>) -> vec4<f32> {
+    return vec4((pixel / frame.target_size * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+}
+
+// -1 or 1 along each axis.
+fn sides(corner: u32) -> vec2<f32> {
+    return vec2(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0;
+}
+
+fn turned(v: vec2<f32>, by: vec2<f32>) -> vec2<f32> {
+    return v * by.x + vec2(-v.y, v.x) * by.y;
+}
+
+struct Upright {
     @builtin(position) position: vec4<f32>,
     @location(0) uv: vec2<f32>,
     @location(1) @interpolate(flat) color: vec4<f32>,
@@ -20,29 +45,133 @@ struct Corner {
 }
 
 @vertex
-fn vertex(
+fn upright_vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) x: f32,
     @location(1) y: f32,
     @location(2) size: f32,
     @location(3) color: vec4<f32>,
-) -> Corner {
+) -> Upright {
     let wanted = size * frame.scale;
-    let diameter = max(wanted, frame.min_diameter);
+    let diameter = max(wanted, frame.min_size);
     // Filtering spreads the edge by half a texel, which is never more than a pixel when shrinking.
-    let reach = diameter / 2.0 + max(1.0, diameter / frame.texture_diameter);
-    let from_centre = (vec2(f32(corner & 1u), f32(corner >> 1u)) * 2.0 - 1.0) * reach;
-    let pixel = (vec2(x, y) - frame.offset) * frame.scale + from_centre;
+    let from_centre = sides(corner) * (diameter / 2.0 + max(1.0, diameter / picture.texels.x));
 
-    var out: Corner;
-    out.position = vec4((pixel / frame.target_size * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
-    out.uv = 0.5 + from_centre / (2.0 * diameter);
+    var out: Upright;
+    out.position = on_target(in_pixels(vec2(x, y)) + from_centre);
+    out.uv = 0.5 + from_centre / diameter * picture.fill;
     out.color = color * (wanted / diameter) * (wanted / diameter);
-    out.mip = max(log2(frame.texture_diameter / diameter), 0.0);
+    out.mip = max(log2(picture.texels.x / diameter), 0.0);
     return out;
 }
 
 @fragment
-fn fragment(in: Corner) -> @location(0) vec4<f32> {
-    return in.color * textureSampleLevel(coverage, trilinear, in.uv, in.mip).r;
+fn upright_fragment(in: Upright) -> @location(0) vec4<f32> {
+    return in.color * textureSampleLevel(frames, filtering, in.uv, 0, in.mip).r;
+}
+
+struct Posed {
+    @builtin(position) position: vec4<f32>,
+    @location(0) @interpolate(flat) color: vec4<f32>,
+    // The centre in pixels, then the way that the picture's right side faces.
+    @location(1) @interpolate(flat) place: vec4<f32>,
+    // The size in pixels, then the spread of the taps.
+    @location(2) @interpolate(flat) extent: vec4<f32>,
+    @location(3) @interpolate(flat) mip_and_frame: vec2<f32>,
+}
+
+@vertex
+fn posed_vertex(
+    @builtin(vertex_index) corner: u32,
+    @location(0) x: f32,
+    @location(1) y: f32,
+    @location(2) width: f32,
+    @location(3) color: vec4<f32>,
+    @location(4) height: f32,
+    @location(5) angle: f32,
+    @location(6) shown: f32,
+) -> Posed {
+    let wanted = abs(vec2(width, height)) * frame.scale;
+    let size = max(wanted, vec2(select(frame.min_size, 1e-3, picture.is_nearest > 0.0)));
+    // A thin sprite takes a finer resolution than its thin side can bear, and four taps across it.
+    let needed = max(log2(picture.texels / size), vec2(0.0)) * (1.0 - picture.is_nearest);
+    let mip = max(min(needed.x, needed.y), max(needed.x, needed.y) - 2.0);
+    let spread = max(1.0 - exp2(mip - needed), vec2(0.0));
+    let blur = select(vec2(0.5), exp2(mip) * size / picture.texels + spread / 2.0, picture.fill < 1.0);
+    let place = vec4(in_pixels(vec2(x, y)), cos(angle), sin(angle));
+
+    var out: Posed;
+    out.position = on_target(place.xy + turned(sides(corner) * (size / 2.0 + blur), place.zw));
+    out.color = color * (wanted.x / size.x) * (wanted.y / size.y);
+    out.place = place;
+    out.extent = vec4(size.x, select(size.y, -size.y, height < 0.0), spread);
+    out.mip_and_frame = vec2(mip, shown);
+    return out;
+}
+
+fn tap(in: Posed, local: vec2<f32>) -> vec4<f32> {
+    let uv = 0.5 + local / in.extent.xy * picture.fill;
+    return textureSampleLevel(frames, filtering, uv, i32(in.mip_and_frame.y), in.mip_and_frame.x);
+}
+
+@fragment
+fn posed_fragment(in: Posed) -> @location(0) vec4<f32> {
+    let local = turned(in.position.xy - in.place.xy, vec2(in.place.z, -in.place.w));
+    let spread = in.extent.zw;
+    var texel: vec4<f32>;
+    if spread.x + spread.y > 0.0 {
+        let inner = tap(in, local - spread / 6.0) + tap(in, local + spread / 6.0);
+        texel = (inner + tap(in, local - spread / 2.0) + tap(in, local + spread / 2.0)) / 4.0;
+    } else {
+        texel = tap(in, local);
+    }
+    if picture.fill < 1.0 {
+        return in.color * texel.r;
+    }
+    // An image has no clear border, so its edge is faded here.
+    let half = abs(in.extent.xy) / 2.0;
+    let hard = vec2<f32>(local >= -half) * vec2<f32>(local < half);
+    let edge = select(saturate(half - abs(local) + 0.5), hard, picture.is_nearest > 0.0);
+    return in.color * texel * (edge.x * edge.y);
+}
+
+struct Ribbon {
+    @builtin(position) position: vec4<f32>,
+    @location(0) @interpolate(flat) ends: vec4<f32>,
+    @location(1) @interpolate(flat) ways: vec4<f32>,
+    @location(2) @interpolate(flat) widths: vec2<f32>,
+    @location(3) @interpolate(flat) older: vec4<f32>,
+    @location(4) @interpolate(flat) newer: vec4<f32>,
+}
+
+@vertex
+fn ribbon_vertex(
+    @builtin(vertex_index) corner: u32,
+    @location(0) ends: vec4<f32>,
+    @location(1) ways: vec4<f32>,
+    @location(2) widths: vec2<f32>,
+    @location(3) older: vec4<f32>,
+    @location(4) newer: vec4<f32>,
+) -> Ribbon {
+    let a = in_pixels(ends.xy);
+    let b = in_pixels(ends.zw);
+    let reach = max(widths.x, widths.y) * frame.scale / 2.0 + 0.5;
+    // A mitre of up to 60° sticks out by less than twice the reach.
+    let extent = vec2(distance(a, b) / 2.0 + 2.0 * reach, reach);
+    let position = on_target((a + b) / 2.0 + turned(sides(corner) * extent, ways.zw));
+    return Ribbon(position, vec4(a, b), ways, widths * frame.scale, older, newer);
+}
+
+@fragment
+fn ribbon_fragment(in: Ribbon) -> @location(0) vec4<f32> {
+    // Neighbours test their shared cut with the same numbers, so each pixel goes to just one.
+    let past_start = dot(in.position.xy - in.ends.xy, in.ways.xy);
+    let past_end = dot(in.position.xy - in.ends.zw, in.ways.zw);
+    if past_start < 0.0 || past_end >= 0.0 {
+        discard;
+    }
+    let share = past_start / (past_start - past_end);
+    let width = mix(in.widths.x, in.widths.y, share);
+    let off_line = abs(dot(in.position.xy - in.ends.zw, vec2(-in.ways.w, in.ways.z)));
+    return mix(in.older, in.newer, share) * clamp(width / 2.0 + 0.5 - off_line, 0.0, min(width, 1.0));
 }

@@ -2,26 +2,20 @@
 
 use std::sync::Arc;
 
-use super::pipeline::{COLUMNS, bind};
-use crate::sprites::{Camera, SpriteList, SpriteTexture};
+use bytemuck::cast_slice;
 
-/// `Frame` in the shader.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-struct Frame {
-    offset: [f32; 2],
-    target_size: [f32; 2],
-    scale: f32,
-    texture_diameter: f32,
-    min_diameter: f32,
-    padding: f32,
-}
+use super::pipeline::{COLUMNS, bind};
+use crate::effect::texture::Texture;
+use crate::sprites::{Camera, Geometry, SpriteList};
+
+/// `Frame` in the shader, padded to 32 bytes.
+type Frame = [f32; 8];
 
 /// All of a frame's writes land before any of its draws, so two draws cannot share buffers. A set
 /// is reused once the GPU has finished the draw that it carried.
 pub(super) struct Upload {
-    columns: [wgpu::Buffer; 4],
-    capacity: usize,
+    /// The columns, and then the pieces of ribbon.
+    vertices: [wgpu::Buffer; COLUMNS.len() + 1],
     frame: wgpu::Buffer,
     frame_group: wgpu::BindGroup,
     /// The encoder holds a clone until its work is done or it is dropped.
@@ -29,30 +23,15 @@ pub(super) struct Upload {
 }
 
 impl Upload {
-    pub fn new(device: &wgpu::Device, pipeline: &wgpu::RenderPipeline, sprites: usize) -> Self {
-        let buffer = |size: u64, usage: wgpu::BufferUsages| {
-            device.create_buffer(&wgpu::BufferDescriptor {
-                label: Some("emberfx sprites"),
-                size,
-                usage: usage | wgpu::BufferUsages::COPY_DST,
-                mapped_at_creation: false,
-            })
-        };
-        let capacity = sprites.next_power_of_two().max(4096);
-        let columns = COLUMNS.map(|column| {
-            buffer(capacity as u64 * column.format.size(), wgpu::BufferUsages::VERTEX)
-        });
-        let frame = buffer(size_of::<Frame>() as u64, wgpu::BufferUsages::UNIFORM);
-        let frame_group = bind(device, pipeline, 0, [frame.as_entire_binding()]);
-        Self { columns, capacity, frame, frame_group, loan: Arc::default() }
+    pub fn new(device: &wgpu::Device, frame_layout: &wgpu::BindGroupLayout) -> Self {
+        let frame = buffer(device, size_of::<Frame>(), wgpu::BufferUsages::UNIFORM);
+        let frame_group = bind(device, frame_layout, [frame.as_entire_binding()]);
+        let vertices = std::array::from_fn(|_| buffer(device, 0, wgpu::BufferUsages::VERTEX));
+        Self { vertices, frame, frame_group, loan: Arc::default() }
     }
 
     pub fn is_idle(&self) -> bool {
         Arc::strong_count(&self.loan) == 1
-    }
-
-    pub fn holds(&self, sprites: usize) -> bool {
-        self.capacity >= sprites
     }
 
     pub fn lend_to(&self, encoder: &wgpu::CommandEncoder) {
@@ -61,34 +40,57 @@ impl Upload {
     }
 
     pub fn write(
-        &self,
+        &mut self,
+        device: &wgpu::Device,
         queue: &wgpu::Queue,
         sprites: &SpriteList,
         camera: Camera,
         target_size: [u32; 2],
     ) {
-        let frame = Frame {
-            offset: camera.offset,
-            target_size: target_size.map(|side| side as f32),
-            scale: camera.scale,
-            texture_diameter: SpriteTexture::DIAMETER as f32,
-            min_diameter: SpriteTexture::MIN_DIAMETER as f32,
-            padding: 0.0,
-        };
-        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&frame));
+        let ([x, y], [width, height]) = (camera.offset, target_size.map(|side| side as f32));
+        let frame: Frame = [x, y, width, height, camera.scale, Texture::MIN_SIZE, 0.0, 0.0];
+        queue.write_buffer(&self.frame, 0, cast_slice(&frame));
+
         let columns = sprites.columns();
-        let [x, y, size] = [columns.x, columns.y, columns.size].map(bytemuck::cast_slice);
-        for (buffer, bytes) in
-            self.columns.iter().zip([x, y, size, bytemuck::cast_slice(columns.color)])
+        let [x, y, size, height, angle, frame] =
+            [columns.x, columns.y, columns.size, columns.height, columns.angle, columns.frame]
+                .map(cast_slice);
+        let contents: [&[u8]; _] = [
+            x,
+            y,
+            size,
+            cast_slice(columns.color),
+            height,
+            angle,
+            frame,
+            cast_slice(sprites.ribbon_pieces()),
+        ];
+        for (vertices, bytes) in
+            self.vertices.iter_mut().zip(contents).filter(|(_, bytes)| !bytes.is_empty())
         {
-            queue.write_buffer(buffer, 0, bytes);
+            if vertices.size() < bytes.len() as u64 {
+                *vertices = buffer(device, bytes.len(), wgpu::BufferUsages::VERTEX);
+            }
+            queue.write_buffer(vertices, 0, bytes);
         }
     }
 
-    pub fn bind(&self, pass: &mut wgpu::RenderPass) {
+    pub fn bind(&self, pass: &mut wgpu::RenderPass, geometry: Geometry) {
         pass.set_bind_group(0, &self.frame_group, &[]);
-        for (slot, buffer) in (0..).zip(&self.columns) {
+        let (columns, pieces) = self.vertices.split_at(COLUMNS.len());
+        for (slot, buffer) in (0..).zip(if geometry == Geometry::Ribbon { pieces } else { columns })
+        {
             pass.set_vertex_buffer(slot, buffer.slice(..));
         }
     }
+}
+
+/// With room to grow.
+fn buffer(device: &wgpu::Device, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("emberfx"),
+        size: bytes.next_power_of_two().max(256) as u64,
+        usage: usage | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    })
 }

@@ -1,6 +1,6 @@
 //! What each key and button means.
 
-use ggez::winit::event::{ElementState, KeyEvent, MouseButton, WindowEvent};
+use ggez::winit::event::{ElementState, KeyEvent, MouseButton, MouseScrollDelta, WindowEvent};
 use ggez::winit::keyboard::{Key, KeyCode, NamedKey, PhysicalKey};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -13,6 +13,14 @@ pub enum Action {
     Press,
     Release,
     StopNearest,
+    /// Turn the aim by this many notches of the wheel, clockwise.
+    Turn(f32),
+    ToggleMirror,
+    /// Whether the target follows the pointer.
+    HoldTarget(bool),
+    PlaceTarget,
+    /// Change the selected effect's first parameter by this share of its range.
+    Adjust(f32),
     Clear,
     TogglePause,
     ToggleRepeat,
@@ -24,12 +32,16 @@ pub enum Action {
 }
 
 /// The rows of the help panel.
-pub const HELP: [(&str, &str); 12] = [
+pub const HELP: [(&str, &str); 16] = [
     ("1 to 9, 0", "Select an effect"),
     ("Arrows, Tab", "Select the next or previous effect"),
     ("Click", "Play the effect here"),
     ("Drag", "Carry the effect along"),
     ("Right click", "Stop the nearest endless effect"),
+    ("Wheel", "Turn the aim"),
+    ("M", "Mirror"),
+    ("T, middle drag", "Move the target that particles home on"),
+    ("- and +", "Change the effect's first parameter"),
     ("C", "Clear everything"),
     ("Space", "Pause"),
     ("R", "Repeat at the last click"),
@@ -38,6 +50,9 @@ pub const HELP: [(&str, &str); 12] = [
     ("H, F1", "Show or hide this help"),
     ("Esc", "Close this help, or quit"),
 ];
+
+/// How far a touchpad scrolls for one notch of a wheel.
+const PIXELS_PER_NOTCH: f32 = 40.0;
 
 /// Turns window events into actions.
 #[derive(Default)]
@@ -60,8 +75,9 @@ impl Input {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. }
                 if event.state.is_pressed() && !self.shortcut =>
             {
-                self.key(event)
-                    .filter(|action| !event.repeat || matches!(action, Action::SelectStep(_)))
+                self.key(event).filter(|action| {
+                    !event.repeat || matches!(action, Action::SelectStep(_) | Action::Adjust(_))
+                })
             }
             WindowEvent::CursorMoved { position, .. } => {
                 Some(Action::Point(position.to_logical::<f32>(scale_factor).into()))
@@ -70,8 +86,15 @@ impl Input {
                 (MouseButton::Left, ElementState::Pressed) => Some(Action::Press),
                 (MouseButton::Left, ElementState::Released) => Some(Action::Release),
                 (MouseButton::Right, ElementState::Pressed) => Some(Action::StopNearest),
+                (MouseButton::Middle, state) => Some(Action::HoldTarget(state.is_pressed())),
                 _ => None,
             },
+            WindowEvent::MouseWheel { delta, .. } => Some(Action::Turn(match delta {
+                MouseScrollDelta::LineDelta(_, notches) => -notches,
+                MouseScrollDelta::PixelDelta(pixels) => {
+                    (-pixels.y / scale_factor) as f32 / PIXELS_PER_NOTCH
+                }
+            })),
             WindowEvent::Focused(false) => Some(Action::Release),
             _ => None,
         }
@@ -90,6 +113,10 @@ impl Input {
             Key::Named(NamedKey::F1) => Action::ToggleHelp,
             Key::Named(NamedKey::Escape) => Action::Dismiss,
             Key::Character(text) => match text.to_lowercase().as_str() {
+                "m" => Action::ToggleMirror,
+                "t" => Action::PlaceTarget,
+                "-" => Action::Adjust(-0.1),
+                "+" | "=" => Action::Adjust(0.1),
                 "c" => Action::Clear,
                 "r" => Action::ToggleRepeat,
                 "s" => Action::ToggleSlow,

@@ -5,6 +5,7 @@
 
 mod app;
 mod benchmark;
+mod controls;
 mod hud;
 mod input;
 mod library;

@@ -2,6 +2,7 @@
 
 use emberfx::{Change, Effect, Handle, Instance, Kind, MAX_STEP, Play, View, World};
 
+use super::controls::Controls;
 use super::input::Action;
 use super::library::Library;
 use crate::showcase;
@@ -17,8 +18,10 @@ pub struct Stage {
     pub paused: bool,
     pub slow: bool,
     pub repeating: bool,
+    pub controls: Controls,
+    holds_target: bool,
     preview: Option<Preview>,
-    pointer: [f32; 2],
+    pub pointer: [f32; 2],
     last_click: Option<[f32; 2]>,
     /// Follows the pointer.
     held: Option<Handle>,
@@ -44,6 +47,8 @@ impl Stage {
             paused: false,
             slow: false,
             repeating: false,
+            controls: Controls::default(),
+            holds_target: false,
             preview: None,
             last_click: None,
             held: None,
@@ -94,6 +99,9 @@ impl Stage {
             Action::Point(pointer) => {
                 self.pointer = pointer;
                 self.held.inspect(|&held| self.world.move_to(held, pointer));
+                if self.holds_target {
+                    self.act(Action::PlaceTarget);
+                }
             }
             Action::Press => {
                 self.act(Action::Release);
@@ -103,9 +111,21 @@ impl Stage {
             }
             Action::Release => self.released.extend(self.held.take()),
             Action::StopNearest => self.stop_nearest(),
+            Action::Turn(notches) => self.control(|controls, _| controls.turn(notches)),
+            Action::ToggleMirror => self.control(|controls, _| controls.mirrored ^= true),
+            Action::HoldTarget(is_held) => {
+                self.holds_target = is_held;
+                self.act(Action::PlaceTarget);
+            }
+            Action::PlaceTarget => self.control(|controls, pointer| controls.place_target(pointer)),
+            Action::Adjust(share) => {
+                if let Some(effect) = self.effect().cloned() {
+                    self.control(|controls, _| controls.adjust(&effect, share));
+                }
+            }
             Action::Clear => {
                 self.world.clear();
-                (self.preview, self.latest) = (None, None);
+                (self.preview, self.latest, self.repeating) = (None, None, false);
             }
             Action::TogglePause => self.paused ^= true,
             Action::ToggleSlow => self.slow ^= true,
@@ -151,6 +171,7 @@ impl Stage {
             self.world.move_to(handle, self.preview_point(clock));
         }
         self.world.update(dt);
+        self.world.take_events().for_each(drop);
         for handle in std::mem::take(&mut self.released) {
             if self.world.instance(handle).is_some_and(|it| it.effect().kind() == Kind::Trail) {
                 self.world.stop(handle);
@@ -162,9 +183,18 @@ impl Stage {
     /// The view's size in logical pixels.
     pub fn resize(&mut self, size: [f32; 2]) {
         self.world.set_view(View { origin: [0.0, 0.0], size });
+        self.control(|_, _| {});
         if let Some(Preview { handle, clock }) = self.preview {
             self.world.teleport(handle, self.preview_point(clock));
         }
+    }
+
+    /// `change` is also given the pointer.
+    fn control(&mut self, change: impl FnOnce(&mut Controls, [f32; 2])) {
+        change(&mut self.controls, self.pointer);
+        let in_hand =
+            self.held.into_iter().chain(self.preview.as_ref().map(|preview| preview.handle));
+        self.controls.apply(&mut self.world, in_hand);
     }
 
     fn kind(&self) -> Option<Kind> {
@@ -221,7 +251,7 @@ impl Stage {
                 play = play.without_prewarm();
             }
         }
-        let handle = self.world.play_with(&effect, play);
+        let handle = self.controls.play(&mut self.world, &effect, play);
         self.latest = Some((handle, 0.0));
         Some(handle)
     }
@@ -281,7 +311,7 @@ impl Stage {
 
 /// An endless effect that fills the view, so that one instance is all anyone wants.
 fn is_weather(effect: &Effect) -> bool {
-    effect.kind() == Kind::Endless && effect.uses_view()
+    effect.kind() == Kind::Endless && effect.fills_view()
 }
 
 fn middle(view: View) -> [f32; 2] {

@@ -1,10 +1,16 @@
 //! A few rows of the picture in linear light, while they are being drawn.
 
+use std::ops::Range;
+
 use fearless_simd::{f32x8, i32x8, prelude::*};
 
-use super::bitmap::{Alpha, LIGHT_STEPS, srgb_bytes};
-use super::sample::{Placed, SPAN, Texture};
+use super::area::Area;
+use super::bitmap::Alpha;
+use crate::effect::color::{LIGHT_STEPS, srgb_bytes};
+use crate::sprites::Mix;
 
+/// Pixels drawn at once. Most particles are narrower, so wider vectors would run half empty.
+pub(super) const SPAN: usize = 8;
 /// Few enough that a band stays in the core's own cache, and that busy bands share out evenly.
 pub(super) const ROWS: usize = 16;
 
@@ -33,29 +39,41 @@ impl Band {
         self.touched.resize(self.stride / SPAN, false);
     }
 
+    /// Notes that `area` is to be drawn on, and returns its columns and rows within this band.
     #[inline(always)]
-    pub fn draw<S: Simd>(&mut self, simd: S, placed: &Placed, color: [u16; 4], texture: &Texture) {
-        let color = color.map(|part| f32::from(part) * (placed.brightness / 65535.0));
-        let [finer, coarser] = texture.layers(placed);
-        let rows = placed.pixels(1, coarser.reach(), self.top..self.top + ROWS);
-        for column in placed.pixels(0, coarser.reach(), 0..self.width).step_by(SPAN) {
-            self.touched[column / SPAN..][..2].fill(true);
-            let (across_finer, across_coarser) =
-                (finer.across(simd, column), coarser.across(simd, column));
-            for row in rows.clone() {
-                let mut coverage = finer.sample(simd, &across_finer, row);
-                if coarser.weight > 0.0 {
-                    coverage += coarser.sample(simd, &across_coarser, row);
+    pub fn touch(&mut self, area: Area) -> [Range<usize>; 2] {
+        let columns = area.pixels(0, 0..self.width);
+        for group in columns.start / SPAN..columns.end.div_ceil(SPAN) {
+            self.touched[group] = true;
+        }
+        [columns, area.pixels(1, self.top..self.top + ROWS)]
+    }
+
+    /// Blends one span of premultiplied colour.
+    #[inline(always)]
+    pub fn blend<S: Simd>(
+        &mut self,
+        simd: S,
+        [column, row]: [usize; 2],
+        color: [f32x8<S>; 4],
+        mix: Mix,
+    ) {
+        let through = -color[3] + 1.0;
+        for (channel, part) in color.into_iter().enumerate() {
+            let values =
+                &mut self.planes[((row - self.top) * 4 + channel) * self.stride + column..][..SPAN];
+            let behind = f32x8::from_slice(simd, values);
+            let blended = match mix {
+                Mix::Over => behind * through + part,
+                Mix::Screen => behind * (-part + 1.0) + part,
+                Mix::Multiply if channel < 3 => behind * (through + part),
+                // With nothing behind it yet, a stain is kept as black that darkens by as much.
+                Mix::Multiply => {
+                    (behind - 1.0) * (through + (color[0] + color[1] + color[2]) / 3.0) + 1.0
                 }
-                let shows_through = coverage * -color[3] + 1.0;
-                for (channel, part) in color.into_iter().enumerate() {
-                    let values = &mut self.planes
-                        [((row - self.top) * 4 + channel) * self.stride + column..][..SPAN];
-                    let blended = f32x8::from_slice(simd, values) * shows_through + coverage * part;
-                    // A GPU's target saturates at each blend, which shows when smoke covers fire.
-                    blended.min(1.0).store_slice(values);
-                }
-            }
+            };
+            // A GPU's target saturates at each blend, which shows when smoke covers fire.
+            blended.min(1.0).store_slice(values);
         }
     }
 
@@ -89,4 +107,10 @@ impl Band {
             }
         }
     }
+}
+
+/// The x of each pixel's centre in the span that starts at `column`.
+#[inline(always)]
+pub(super) fn pixel_centres<S: Simd>(simd: S, column: usize) -> f32x8<S> {
+    f32x8::from_fn(simd, |lane| lane as f32 + 0.5) + column as i32 as f32
 }

@@ -1,9 +1,7 @@
 //! Finished pictures, and the step from linear light to their bytes.
 
-use std::sync::LazyLock;
+use crate::effect::color::{LIGHT_STEPS, srgb_bytes};
 
-/// Levels of linear light to tell apart: five for sRGB's smallest step.
-pub(super) const LIGHT_STEPS: usize = 1 << 14;
 const FULL: usize = LIGHT_STEPS - 1;
 
 /// What the bytes of a pixel that is not opaque mean.
@@ -50,22 +48,6 @@ impl Bitmap {
     pub(super) fn pixels_mut(&mut self) -> &mut [[u8; 4]] {
         &mut self.pixels
     }
-}
-
-/// The sRGB byte for each level of light.
-pub(super) fn srgb_bytes() -> &'static [u8; LIGHT_STEPS] {
-    static TABLE: LazyLock<[u8; LIGHT_STEPS]> = LazyLock::new(|| {
-        std::array::from_fn(|step| {
-            let light = step as f64 / FULL as f64;
-            let srgb = if light <= 0.0031308 {
-                light * 12.92
-            } else {
-                1.055 * light.powf(1.0 / 2.4) - 0.055
-            };
-            (srgb * 255.0).round() as u8
-        })
-    });
-    &TABLE
 }
 
 impl Alpha {

@@ -3,9 +3,12 @@
 //! The picture is cut into bands of rows. Each band is drawn whole by one thread, so the bytes do
 //! not depend on how many threads there are.
 
+mod area;
 mod band;
 mod bitmap;
-mod sample;
+mod posed;
+mod ribbon;
+mod upright;
 
 use std::collections::HashMap;
 
@@ -15,17 +18,19 @@ use rayon::prelude::*;
 pub use bitmap::{Alpha, Bitmap};
 
 use crate::effect::color::{Color, premultiplied};
-use crate::effect::spec::SpriteShape;
-use crate::sprites::{Camera, SpriteList, SpriteTexture};
+use crate::sprites::{Batch, Camera, Geometry, SpriteList};
 use band::{Band, ROWS};
-use sample::{Placed, Texture};
+use posed::Posed;
+use ribbon::Piece;
+use upright::{Shape, Upright};
 
 /// Draws sprite lists into memory, on all the cores of rayon's current pool.
 #[derive(Default)]
 pub struct CpuRenderer {
-    textures: HashMap<SpriteShape, Texture>,
-    /// For each band, the sprites that may touch it, in draw order.
-    bins: Vec<Vec<u32>>,
+    /// By texture id. Only built-in shapes are drawn upright, and those last for ever.
+    shapes: HashMap<usize, Shape>,
+    /// For each band, what may touch it in draw order: a batch's position, and one in its range.
+    bins: Vec<Vec<[u32; 2]>>,
 }
 
 impl CpuRenderer {
@@ -41,10 +46,8 @@ impl CpuRenderer {
         if width == 0 {
             return;
         }
-        for batch in sprites.batches() {
-            self.textures
-                .entry(batch.shape)
-                .or_insert_with(|| Texture::new(SpriteTexture::of(batch.shape)));
+        for batch in sprites.batches().iter().filter(|batch| batch.geometry == Geometry::Upright) {
+            self.shapes.entry(batch.texture.id()).or_insert_with(|| Shape::new(&batch.texture));
         }
         self.sort_into_bins(sprites, camera, [width, height]);
 
@@ -57,50 +60,66 @@ impl CpuRenderer {
                 return pixels.fill(empty);
             }
             band.reset(number * ROWS, width, background);
-            dispatch!(level, simd => {
-                self.draw_bin(simd, band, bin, camera, sprites);
-                band.write(simd, alpha, empty, pixels);
-            });
+            for entries in bin.chunk_by(|a, b| a[0] == b[0]) {
+                let batch = &sprites.batches()[entries[0][0] as usize];
+                dispatch!(level, simd => self.draw_batch(simd, band, batch, entries, camera, sprites));
+            }
+            dispatch!(level, simd => band.write(simd, alpha, empty, pixels));
         });
     }
 
     fn sort_into_bins(&mut self, sprites: &SpriteList, camera: Camera, size: [usize; 2]) {
         self.bins.resize_with(size[1].div_ceil(ROWS), Vec::new);
         self.bins.iter_mut().for_each(Vec::clear);
-        for (index, sprite) in (0..).zip(sprites.sprites()) {
-            let placed = Placed::new(sprite.position, sprite.size, camera);
-            let [columns, rows] =
-                [0, 1].map(|axis| placed.pixels(axis, placed.max_reach(), 0..size[axis]));
-            if !columns.is_empty() && !rows.is_empty() && sprite.color != [0; 4] {
-                self.bins[rows.start / ROWS..rows.end.div_ceil(ROWS)]
-                    .iter_mut()
-                    .for_each(|bin| bin.push(index));
+        for (number, batch) in (0..).zip(sprites.batches()) {
+            for at in batch.range.clone() {
+                let area = match batch.geometry {
+                    Geometry::Upright => {
+                        Upright::new(sprites.sprite(Geometry::Upright, at), camera)
+                            .area(&batch.texture)
+                    }
+                    Geometry::Posed => {
+                        Posed::new(sprites.sprite(Geometry::Posed, at), &batch.texture, camera)
+                            .quad
+                            .area()
+                    }
+                    Geometry::Ribbon => {
+                        Piece::new(&sprites.ribbon_pieces()[at], camera).quad.area()
+                    }
+                };
+                let [columns, rows] = [0, 1].map(|axis| area.pixels(axis, 0..size[axis]));
+                if !columns.is_empty() && !rows.is_empty() {
+                    self.bins[rows.start / ROWS..rows.end.div_ceil(ROWS)]
+                        .iter_mut()
+                        .for_each(|bin| bin.push([number, at as u32]));
+                }
             }
         }
     }
 
     #[inline(always)]
-    fn draw_bin<S: Simd>(
+    fn draw_batch<S: Simd>(
         &self,
         simd: S,
         band: &mut Band,
-        mut bin: &[u32],
+        batch: &Batch,
+        entries: &[[u32; 2]],
         camera: Camera,
         sprites: &SpriteList,
     ) {
-        let columns = sprites.columns();
-        let mut batches = sprites.batches();
-        while let Some(&first) = bin.first() {
-            batches =
-                &batches[batches.partition_point(|batch| batch.range.end <= first as usize)..];
-            let texture = &self.textures[&batches[0].shape];
-            let (in_batch, rest) =
-                bin.split_at(bin.partition_point(|&at| (at as usize) < batches[0].range.end));
-            for at in in_batch.iter().map(|&at| at as usize) {
-                let placed = Placed::new([columns.x[at], columns.y[at]], columns.size[at], camera);
-                band.draw(simd, &placed, columns.color[at], texture);
+        let shape = self.shapes.get(&batch.texture.id());
+        for at in entries.iter().map(|entry| entry[1] as usize) {
+            match (batch.geometry, shape) {
+                (Geometry::Upright, Some(shape)) => {
+                    Upright::new(sprites.sprite(Geometry::Upright, at), camera)
+                        .draw(simd, band, shape, batch.mix)
+                }
+                (Geometry::Ribbon, _) => {
+                    Piece::new(&sprites.ribbon_pieces()[at], camera).draw(simd, band, batch.mix)
+                }
+                _ => Posed::new(sprites.sprite(batch.geometry, at), &batch.texture, camera)
+                    .draw(simd, band, batch.mix),
             }
-            bin = rest;
         }
     }
 }

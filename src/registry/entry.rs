@@ -16,14 +16,18 @@ pub struct Entry {
     pub(super) key: Option<u8>,
     /// Its file is gone under this name, and its key has gone with it.
     pub(super) moved_away: bool,
+    /// It has just loaded after being broken from the start, so its claim to a key comes late.
+    pub(super) is_repaired: bool,
 }
 
 impl Entry {
     /// `earlier` is the entry for the file's previous version.
     pub(super) fn new(name: String, path: PathBuf, latest: Reading, earlier: Option<Self>) -> Self {
         let key = earlier.as_ref().and_then(|earlier| earlier.key);
+        let is_repaired =
+            latest.effect.is_some() && earlier.as_ref().is_some_and(|it| it.last_good.is_none());
         let last_good = latest.effect.clone().or(earlier.and_then(|earlier| earlier.last_good));
-        Self { name, path, last_good, latest, key, moved_away: false }
+        Self { name, path, last_good, latest, key, moved_away: false, is_repaired }
     }
 
     /// The effect's name.

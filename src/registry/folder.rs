@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::source::diagnostic::Diagnostic;
-use crate::source::{self, MAX_FILE_BYTES, Reading};
+use super::reader::Stamp;
+use crate::source::MAX_FILE_BYTES;
 
 /// One file as it was when looked at.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,20 +16,16 @@ pub(super) struct Snapshot {
     pub path: PathBuf,
     /// Its bytes, or why they could not be read.
     pub contents: Result<Vec<u8>, String>,
+    /// The images that it names, once it has been parsed.
+    pub images: Vec<Stamp>,
 }
 
 /// Files by effect name.
 pub(super) type Listing = BTreeMap<String, Snapshot>;
 
 impl Snapshot {
-    pub fn read(&self, name: &str) -> Reading {
-        match &self.contents {
-            Ok(bytes) => source::read(name, &self.path, bytes),
-            Err(cause) => {
-                let message = format!("cannot read this: {cause}");
-                Reading::failed(vec![Diagnostic::of_file(&self.path, &message)])
-            }
-        }
+    pub fn new(path: PathBuf, contents: Result<Vec<u8>, String>) -> Self {
+        Self { path, contents, images: Vec::new() }
     }
 }
 
@@ -53,7 +49,7 @@ pub(super) fn list(root: &Path) -> io::Result<Listing> {
                 (Some(path), Some(cause))
                     if !is_hidden(path) && (is_ron(path) || path.is_dir()) =>
                 {
-                    Snapshot { path: path.to_owned(), contents: Err(cause.to_string()) }
+                    Snapshot::new(path.to_owned(), Err(cause.to_string()))
                 }
                 _ => continue,
             },
@@ -68,19 +64,19 @@ pub(super) fn list(root: &Path) -> io::Result<Listing> {
 }
 
 fn snapshot(path: &Path) -> Snapshot {
-    Snapshot {
-        path: path.to_owned(),
-        contents: read_bounded(path).map_err(|error| error.to_string()),
-    }
+    Snapshot::new(
+        path.to_owned(),
+        read_bounded(path, MAX_FILE_BYTES).map_err(|error| error.to_string()),
+    )
 }
 
 /// Stops one byte past the limit, which is enough to refuse the file.
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+pub(super) fn read_bounded(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("it is not a regular file"));
     }
-    let limit = MAX_FILE_BYTES as u64 + 1;
+    let limit = limit as u64 + 1;
     let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize);
     File::open(path)?.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)

@@ -7,10 +7,20 @@ const KEYS: [u8; 10] = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
 
 /// `entries` come in name order, which settles ties.
 pub(super) fn assign<'a>(entries: impl Iterator<Item = &'a mut Entry>) {
+    let mut entries: Vec<&mut Entry> = entries.filter(|entry| !entry.moved_away).collect();
+    // A key that was given out only because its owner could not be read goes back.
+    let repaired = entries
+        .iter_mut()
+        .filter_map(|entry| entry.claimed_key().filter(|_| std::mem::take(&mut entry.is_repaired)));
+    let reclaimed: Vec<u8> = repaired.collect();
+    for entry in entries.iter_mut().filter(|entry| entry.key != entry.claimed_key()) {
+        entry.key.take_if(|key| reclaimed.contains(key));
+    }
+
     let mut is_taken = [false; 10];
     // Those that want another key let go of theirs first, so that two files can swap.
     let mut seekers: Vec<(&mut Entry, Option<u8>)> = Vec::new();
-    for entry in entries.filter(|entry| !entry.moved_away) {
+    for entry in entries {
         match entry.key {
             Some(key) if entry.claimed_key().is_none_or(|claim| claim == key) => {
                 is_taken[usize::from(key)] = true;

@@ -3,6 +3,7 @@
 mod entry;
 mod folder;
 mod keys;
+mod reader;
 #[cfg(feature = "watch")]
 mod reload;
 #[cfg(feature = "watch")]
@@ -22,6 +23,7 @@ use crate::effect::Effect;
 use crate::source::diagnostic::printable;
 use crate::source::{ParseError, suggest};
 use folder::{Listing, Snapshot};
+use reader::Reader;
 
 /// Why a registry could not be loaded, or could not give an effect.
 #[derive(Debug, thiserror::Error)]
@@ -63,23 +65,36 @@ pub struct Registry {
 impl Registry {
     /// Reads every `.ron` file in a folder and its subfolders, or one file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::from_listing(&open(path.as_ref())?))
+        Ok(Self::from_listing(&mut open(path.as_ref())?, &mut Reader::default()))
     }
 
-    /// Reads `(name, contents)` pairs, such as files embedded with `include_str!`.
+    /// Reads `(name, contents)` pairs, such as files embedded with `include_bytes!`. A name that
+    /// ends with `.png` is an image at that path; any other is an effect's.
     pub fn from_sources<'a, T: AsRef<[u8]>>(
         sources: impl IntoIterator<Item = (&'a str, T)>,
     ) -> Self {
-        let files = sources.into_iter().map(|(name, contents)| {
-            let (path, contents) = (format!("{name}.ron").into(), Ok(contents.as_ref().to_vec()));
-            (name.to_owned(), Snapshot { path, contents })
-        });
-        Self::from_listing(&files.collect())
+        let (mut listing, mut reader) = (Listing::new(), Reader::default());
+        let images = reader.embedded.insert(Default::default());
+        for (name, contents) in sources {
+            let contents = contents.as_ref().to_vec();
+            if name.to_lowercase().ends_with(".png") {
+                images.insert(name.into(), contents);
+            } else {
+                listing.insert(
+                    name.to_owned(),
+                    Snapshot::new(format!("{name}.ron").into(), Ok(contents)),
+                );
+            }
+        }
+        Self::from_listing(&mut listing, &mut reader)
     }
 
-    fn from_listing(listing: &Listing) -> Self {
-        let entries = listing.iter().map(|(name, file)| {
-            (name.clone(), Entry::new(name.clone(), file.path.clone(), file.read(name), None))
+    fn from_listing(listing: &mut Listing, reader: &mut Reader) -> Self {
+        let entries = listing.iter_mut().map(|(name, file)| {
+            (
+                name.clone(),
+                Entry::new(name.clone(), file.path.clone(), reader.read(name, file), None),
+            )
         });
         let mut entries: BTreeMap<_, _> = entries.collect();
         keys::assign(entries.values_mut());

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use super::settle::Update;
+use super::reader::Reader;
+use super::settle::{Settler, Update};
 use super::watch::Watcher;
 use super::{Entry, Error, Registry, keys, open};
 use crate::effect::Effect;
@@ -34,9 +35,9 @@ impl Registry {
     /// [`Registry::poll`] each frame.
     pub fn watch(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let listing = open(path)?;
-        let loaded = Self::from_listing(&listing);
-        let watcher = Watcher::start(path.to_owned(), listing)
+        let (mut listing, mut reader) = (open(path)?, Reader::default());
+        let loaded = Self::from_listing(&mut listing, &mut reader);
+        let watcher = Watcher::start(path.to_owned(), Settler::new(listing, reader))
             .map_err(|cause| Error::Open { path: path.to_owned(), cause })?;
         Ok(Self { watcher: Some(watcher), ..loaded })
     }

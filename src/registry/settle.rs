@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use super::folder::{Listing, Snapshot};
+use super::reader::{Reader, Stamp};
 use crate::source::Reading;
 
 /// Editors empty a file or move it aside while they save. Bad news must last this long.
@@ -19,17 +20,20 @@ pub(super) enum Update {
 /// A file that is broken or missing, but has not been so for long.
 struct Doubt {
     since: Instant,
-    file: Option<Snapshot>,
+    /// `None` where it is missing.
+    read: Option<(Snapshot, Reading)>,
 }
 
 pub(super) struct Settler {
     believed: Listing,
     doubts: BTreeMap<String, Doubt>,
+    reader: Reader,
 }
 
 impl Settler {
-    pub fn new(believed: Listing) -> Self {
-        Self { believed, doubts: BTreeMap::new() }
+    /// `believed` is what `reader` has loaded for the registry.
+    pub fn new(believed: Listing, reader: Reader) -> Self {
+        Self { believed, doubts: BTreeMap::new(), reader }
     }
 
     /// When the oldest doubt will have lasted long enough.
@@ -38,48 +42,60 @@ impl Settler {
     }
 
     /// Compares what is on disk at `now` with what the registry has been told.
-    pub fn look(&mut self, on_disk: &Listing, now: Instant) -> Vec<Update> {
+    pub fn look(&mut self, mut on_disk: Listing, now: Instant) -> Vec<Update> {
         let mut earlier_doubts = std::mem::take(&mut self.doubts);
         let names = on_disk.keys().chain(self.believed.keys());
-        let differing = names.filter(|&name| on_disk.get(name) != self.believed.get(name));
+        let differing = names.filter(|&name| !is_same(self.believed.get(name), on_disk.get(name)));
         let differing: BTreeSet<String> = differing.cloned().collect();
-        let missing: Vec<&String> =
-            differing.iter().filter(|&name| !on_disk.contains_key(name)).collect();
+        let missing: Vec<String> =
+            differing.iter().filter(|&name| !on_disk.contains_key(name)).cloned().collect();
 
         let mut updates = Vec::new();
-        for name in &differing {
-            let file = on_disk.get(name);
-            let same_doubt =
-                earlier_doubts.remove(name).filter(|doubt| doubt.file.as_ref() == file);
-            let since = same_doubt.map_or(now, |doubt| doubt.since);
-            let reading = file.map(|file| (file, file.read(name)));
-            let is_good = reading.as_ref().is_some_and(|(_, reading)| reading.effect.is_some());
-            if !is_good && now < since + PATIENCE {
-                self.doubts.insert(name.clone(), Doubt { since, file: file.cloned() });
-                continue;
-            }
-            let name = name.clone();
-            updates.push(match reading {
-                Some((file, reading)) => {
-                    let had_same_contents = |old: &&&String| {
-                        self.believed.get(**old).is_some_and(|old| old.contents == file.contents)
-                    };
-                    let renamed_from =
-                        missing.iter().find(had_same_contents).map(|&old| old.clone());
-                    self.believed.insert(name.clone(), file.clone());
-                    Update::Read {
-                        name,
-                        path: file.path.clone(),
-                        reading: Box::new(reading),
-                        renamed_from,
-                    }
-                }
-                None => {
-                    self.believed.remove(&name);
-                    Update::Removed { name }
-                }
+        for name in differing {
+            let file = on_disk.remove(&name);
+            let still_holds =
+                |doubt: &Doubt| is_same(doubt.read.as_ref().map(|read| &read.0), file.as_ref());
+            let doubt = earlier_doubts.remove(&name).filter(still_holds).unwrap_or_else(|| {
+                let read = file.map(|mut file| (self.reader.read(&name, &mut file), file));
+                Doubt { since: now, read: read.map(|(reading, file)| (file, reading)) }
             });
+            let is_good = doubt.read.as_ref().is_some_and(|(_, reading)| reading.effect.is_some());
+            if is_good || now >= doubt.since + PATIENCE {
+                updates.push(self.believe(name, doubt.read, &missing));
+            } else {
+                self.doubts.insert(name, doubt);
+            }
         }
         updates
+    }
+
+    fn believe(
+        &mut self,
+        name: String,
+        read: Option<(Snapshot, Reading)>,
+        missing: &[String],
+    ) -> Update {
+        let Some((file, reading)) = read else {
+            self.believed.remove(&name);
+            return Update::Removed { name };
+        };
+        let had_same_contents = |old: &&String| {
+            self.believed.get(*old).is_some_and(|old| old.contents == file.contents)
+        };
+        let renamed_from = missing.iter().find(had_same_contents).cloned();
+        let path = file.path.clone();
+        self.believed.insert(name.clone(), file);
+        Update::Read { name, path, reading: Box::new(reading), renamed_from }
+    }
+}
+
+/// Whether a file that was `read` earlier, and the images that it named, are still as they were.
+fn is_same(read: Option<&Snapshot>, on_disk: Option<&Snapshot>) -> bool {
+    match (read, on_disk) {
+        (Some(read), Some(now)) => {
+            (&read.path, &read.contents) == (&now.path, &now.contents)
+                && read.images.iter().all(Stamp::is_current)
+        }
+        (read, now) => read.is_none() && now.is_none(),
     }
 }

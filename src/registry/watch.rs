@@ -14,7 +14,7 @@ use notify::{
     Config, Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _,
 };
 
-use super::folder::{self, Listing};
+use super::folder;
 use super::settle::{Settler, Update};
 
 /// Network drives and the targets of links send no events, so the folder is also read this often.
@@ -33,15 +33,14 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    /// `believed` is what the registry has loaded from `root`.
-    pub fn start(root: PathBuf, believed: Listing) -> io::Result<Self> {
-        Self::start_with(root, believed, subscribe)
+    pub fn start(root: PathBuf, settler: Settler) -> io::Result<Self> {
+        Self::start_with(root, settler, subscribe)
     }
 
-    fn start_with(root: PathBuf, believed: Listing, subscribe: Subscribe) -> io::Result<Self> {
+    fn start_with(root: PathBuf, settler: Settler, subscribe: Subscribe) -> io::Result<Self> {
         let inbox = Arc::default();
         let outbox = Arc::downgrade(&inbox);
-        let work = move || run(&root, Settler::new(believed), subscribe, &outbox);
+        let work = move || run(&root, settler, subscribe, &outbox);
         thread::Builder::new().name("emberfx watcher".into()).spawn(work)?;
         Ok(Self { inbox })
     }
@@ -67,7 +66,7 @@ fn run(root: &Path, mut settler: Settler, subscribe: Subscribe, outbox: &Weak<In
         subscription = subscription.or_else(|| subscribe(root, sender.clone()).ok());
 
         let started = Instant::now();
-        let updates = settler.look(&folder::list(root).unwrap_or_default(), started);
+        let updates = settler.look(folder::list(root).unwrap_or_default(), started);
         let rescan = Instant::now() + RESCAN.max(started.elapsed() * RESCAN_SHARE);
         match outbox.upgrade() {
             Some(inbox) => inbox.lock().unwrap_or_else(PoisonError::into_inner).extend(updates),
@@ -117,7 +116,12 @@ mod tests {
     fn reloading_goes_on_where_the_file_system_sends_no_events() {
         let folder = tempfile::tempdir().unwrap();
         let silent: Subscribe = |_, _| RecommendedWatcher::new(|_| {}, Config::default());
-        let watcher = Watcher::start_with(folder.path().into(), Listing::new(), silent).unwrap();
+        let watcher = Watcher::start_with(
+            folder.path().into(),
+            Settler::new(Default::default(), Default::default()),
+            silent,
+        )
+        .unwrap();
         for name in ["first", "second"] {
             std::fs::write(folder.path().join(format!("{name}.ron")), "(emitters: [])").unwrap();
             let mut polls = (0..1000).filter_map(|_| {

@@ -3,13 +3,10 @@
 //! With no shared stream, rolls do not depend on frames or on other emitters, and a whole vector
 //! of births rolls at once.
 
-use std::num::NonZeroU32;
-
 use fearless_simd::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
-use super::math::lane_numbers;
 use crate::effect::number::Range;
 
 /// What a roll decides. Each has its own number, so editing one field rerolls no other.
@@ -21,32 +18,43 @@ pub(super) enum Roll {
     ShapeAlong,
     ShapeAcross,
     Kept,
+    Rotation,
+    Spin,
+    Frame,
+    Restitution,
+    Chance,
+    Delay,
+    Count,
+    /// The first force's. Those after it count on from here.
+    Force,
 }
 
 /// One emitter's source of rolls.
 #[derive(Clone, Copy)]
-pub(super) struct Dice([u32; 2]);
+pub(super) struct Dice(u64);
+
+/// Mixes all the bits of a number.
+pub(super) fn scramble(state: u64) -> u64 {
+    Xoshiro256PlusPlus::seed_from_u64(state).next_u64()
+}
 
 impl Dice {
     pub fn new(seed: u64, emitter_name: &str) -> Self {
-        let scramble = |state: u64| Xoshiro256PlusPlus::seed_from_u64(state).next_u64();
         let words = emitter_name.as_bytes().chunks(8);
         let words =
             words.map(|word| word.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)));
-        let state = words.fold(scramble(seed), |state, word| scramble(state ^ word));
-        Self([state as u32, (state >> 32) as u32])
+        Self(words.fold(scramble(seed), |state, word| scramble(state ^ word)))
     }
 
-    /// The rolls of consecutive births, one in each lane. They repeat every `period` births.
+    /// A roll from 0 up to 1 that is made once for each trigger, which `key` names.
+    pub fn for_trigger(self, key: u32, roll: Roll) -> f64 {
+        (scramble(self.0 ^ (u64::from(key) << 8 | roll as u64)) >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    /// The rolls of the birth whose number is in each lane.
     #[inline(always)]
-    pub fn births<S: Simd>(self, simd: S, first: u64, period: Option<NonZeroU32>) -> Rolls<S> {
-        let indices = match period.map(|period| u64::from(period.get())) {
-            Some(period) => {
-                S::u32s::from_fn(simd, |lane| ((first % period + lane as u64) % period) as u32)
-            }
-            None => lane_numbers(simd) + first as u32,
-        };
-        Rolls(mix::<S>(mix::<S>(indices ^ self.0[0]) + self.0[1]))
+    pub fn births<S: Simd>(self, numbers: S::u32s) -> Rolls<S> {
+        Rolls(mix::<S>(mix::<S>(numbers ^ self.0 as u32) + (self.0 >> 32) as u32))
     }
 }
 
@@ -55,15 +63,26 @@ pub(super) struct Rolls<S: Simd>(S::u32s);
 
 impl<S: Simd> Rolls<S> {
     #[inline(always)]
-    fn bits(self, roll: Roll) -> S::u32s {
+    fn bits(self, roll: u32) -> S::u32s {
         // 2³² over the golden ratio: its multiples lie far apart.
-        mix::<S>(self.0 + (roll as u32).wrapping_mul(0x9e37_79b9))
+        mix::<S>(self.0 + roll.wrapping_mul(0x9e37_79b9))
+    }
+
+    #[inline(always)]
+    fn fraction_for(self, roll: u32) -> S::f32s {
+        (self.bits(roll) >> 8).cast_signed().to_float::<S::f32s>() * (1.0 / (1 << 24) as f32)
     }
 
     /// Even from 0 up to 1.
     #[inline(always)]
     pub fn fraction(self, roll: Roll) -> S::f32s {
-        (self.bits(roll) >> 8).cast_signed().to_float::<S::f32s>() * (1.0 / (1 << 24) as f32)
+        self.fraction_for(roll as u32)
+    }
+
+    /// For the force at this position in the emitter's list.
+    #[inline(always)]
+    pub fn of_force(self, position: usize, range: Range) -> S::f32s {
+        along::<S>(range, self.fraction_for(Roll::Force as u32 + position as u32))
     }
 
     #[inline(always)]
@@ -73,7 +92,7 @@ impl<S: Simd> Rolls<S> {
 
     #[inline(always)]
     pub fn kept(self) -> S::u32s {
-        self.bits(Roll::Kept) & !Kept::<S>::SEEN
+        self.bits(Roll::Kept as u32) & !Kept::<S>::SEEN
     }
 }
 
@@ -89,6 +108,13 @@ pub(super) struct Kept<S: Simd>(pub S::u32s);
 
 impl<S: Simd> Kept<S> {
     pub const SEEN: u32 = 1;
+    pub const COLOR: u32 = 0xfffe;
+
+    /// More rolls that stay the same for life, for what needs no column of its own.
+    #[inline(always)]
+    pub fn more(self) -> Rolls<S> {
+        Rolls(self.0 & !Self::SEEN)
+    }
 
     #[inline(always)]
     pub fn size(self, range: Range) -> S::f32s {
@@ -98,7 +124,7 @@ impl<S: Simd> Kept<S> {
     /// An index into a list of `len` colours.
     #[inline(always)]
     pub fn tint(self, len: usize) -> S::u32s {
-        (((self.0 >> 1) & 0x7fff) * len as u32) >> 15
+        ((self.0 & Self::COLOR) * len as u32) >> 16
     }
 }
 

@@ -1,201 +1,344 @@
-//! One running emitter: ageing, moving and bearing its particles.
+//! One running emitter: ageing and moving its particles. `births` has how they begin.
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{dispatch, prelude::*};
 
+use super::children::{Cue, Run, roll_trigger};
 use super::dice::{Dice, Roll};
-use super::launch::{self, Pose};
-use super::math::{Glide, first_lanes};
-use super::pages::{Lanes, Particles, Pool, load};
-use super::schedule::{Queue, Schedule};
+use super::geometry::Pair;
+use super::lanes::{BODY_COLUMNS, Body, Lanes, PLAIN, PLAIN_COLUMNS, layout};
+use super::math::{Glide, angle_of};
+use super::pages::{Pool, Rows, Table};
+use super::pose::{Factors, Pose};
+use super::scene::Scene;
+use super::schedule::{Schedule, Tempo};
+use super::shared::Shared;
+use super::tick::{self, Outbox, PIECES, Ticker, age_pieces, gather_surfaces};
 use super::view::View;
-use crate::effect::Plan;
+use crate::effect::plan::Ticking;
+use crate::effect::spec::{Driven, Trigger};
+use crate::effect::{Effect, Plan};
 
-/// Seconds by which a death may come early, so that rounding never grants an extra frame.
-const DEATH_SLACK: f32 = 1e-5;
-/// Lanes in the widest vector.
-pub(super) const MAX_LANES: usize = 16;
-
-/// What all of a world's emitters share.
-pub(super) struct Shared {
-    pub level: Level,
-    pub view: View,
-    pub pool: Pool,
-    pub queue: Queue,
-    pub spawned: u64,
-    pub dropped: u64,
+/// An emitter's place in the world.
+#[derive(Clone, Copy)]
+pub(super) struct Setting<'a> {
+    pub effect: &'a Effect,
+    /// The emitter's position in the effect.
+    pub index: usize,
+    pub plan: &'a Plan,
+    pub pose: &'a Pose,
 }
 
 pub(super) struct Emitter {
-    /// Seconds since it started; negative during its delay.
+    /// Seconds since it started; negative during its delay. A child's runs from the play.
     pub clock: f64,
-    pub particles: Particles,
-    schedule: Schedule,
-    dice: Dice,
-    /// Births so far, dropped ones included. It wraps.
-    births: u64,
+    /// The time on the clock that ticking particles have been moved to.
+    pub ticked_until: f64,
+    pub particles: Table,
+    pub ribbons: Table,
+    pub factors: Factors,
+    pub dice: Dice,
+    /// `None` for a child, and where chance went against it.
+    pub own_run: Option<OwnRun>,
+    pub runs: Vec<Run>,
+}
+
+/// The one run of the clock that an emitter has when it is no child.
+pub(super) struct OwnRun {
+    pub schedule: Schedule,
+    pub count_roll: f64,
+    /// Births so far, dropped ones included.
+    pub births: u64,
+    delay: f64,
 }
 
 impl Emitter {
-    pub fn new(plan: &Plan, seed: u64) -> Self {
+    pub fn new(plan: &Plan, seed: u64, factors: Factors) -> Self {
+        let dice = Dice::new(seed, &plan.name);
+        let own_run = OwnRun::new(plan, dice);
+        let clock = own_run.as_ref().map_or(0.0, |run| -run.delay);
+        let (particles, ribbons) = Default::default();
         Self {
-            clock: -plan.spec.delay,
-            particles: Particles::default(),
-            schedule: Schedule::new(),
-            dice: Dice::new(seed, &plan.name),
-            births: 0,
+            clock,
+            ticked_until: clock,
+            particles,
+            ribbons,
+            factors,
+            dice,
+            own_run,
+            runs: Vec::new(),
         }
     }
 
-    pub fn has_births_left(&self, plan: &Plan) -> bool {
-        self.schedule.done_until < plan.births_end
-    }
-
-    /// Follows a change of settings. Only a delay that is still running can change.
-    pub fn retime(&mut self, old: &Plan, new: &Plan) {
-        if self.clock < 0.0 && self.births == 0 {
-            self.clock = (self.clock + old.spec.delay - new.spec.delay).min(0.0);
-            self.schedule = Schedule::new();
-        }
-    }
-
-    /// The time that [`Lanes::born`] is compared with.
+    /// The places that it holds under the cap.
     #[inline(always)]
-    pub fn now(&self) -> f32 {
-        (self.clock - self.clock.floor()) as f32
+    pub fn places(&self) -> usize {
+        self.particles.len() + self.ribbons.len()
+    }
+
+    /// Whether it will go on by itself, unless the instance is stopped.
+    pub fn is_going(&self, plan: &Plan) -> bool {
+        self.own_run.as_ref().is_some_and(|run| run.schedule.done_until < plan.births_end)
+            || plan.spec.until_stopped && self.particles.len() > 0
+    }
+
+    #[inline(always)]
+    pub fn scene<'a>(&self, plan: &'a Plan, pose: &'a Pose, view: View) -> Scene<'a> {
+        Scene::new(plan, pose, self.factors, view, self.clock)
+    }
+
+    #[inline(always)]
+    pub fn tempo(&self) -> Tempo {
+        let [rate, count] =
+            [self.factors.of(Driven::Rate).into(), self.factors.of(Driven::Count).into()];
+        Tempo { rate, count, count_roll: 0.0, speed: 0.0 }
     }
 
     /// Advances the clock, moves the particles and removes those that have ended.
-    pub fn step(&mut self, plan: &Plan, dt: f64, shared: &mut Shared) {
-        if self.particles.len() == 0 {
-            self.clock += dt;
-        } else {
-            dispatch!(shared.level, simd => self.step_particles(simd, plan, dt, shared));
+    #[inline(always)]
+    pub fn step(&mut self, setting: Setting, dt: f64, shared: &mut Shared) {
+        let seconds_passed = ((self.clock + dt).floor() - self.clock.floor()) as f32;
+        self.clock += dt;
+        match &setting.plan.ticking {
+            _ if self.places() == 0 => {}
+            None => {
+                dispatch!(shared.level, simd => self.glide(simd, setting, dt as f32, seconds_passed, shared))
+            }
+            Some(ticking) => {
+                dispatch!(shared.level, simd => self.tick(simd, setting, ticking, seconds_passed, shared))
+            }
+        }
+        if setting.plan.ticking.is_some() {
+            self.ticked_until = tick::horizon(self.clock);
         }
     }
 
     #[inline(always)]
-    fn step_particles<S: Simd>(&mut self, simd: S, plan: &Plan, dt: f64, shared: &mut Shared) {
-        let seconds_passed = ((self.clock + dt).floor() - self.clock.floor()) as f32;
-        self.clock += dt;
-        let fate = Fate::new(plan, self.now(), &shared.view);
-        let glide = fate.glide(simd, S::f32s::splat(simd, dt as f32));
-
+    fn glide<S: Simd>(
+        &mut self,
+        simd: S,
+        setting: Setting,
+        dt: f32,
+        seconds_passed: f32,
+        shared: &mut Shared,
+    ) {
+        let (scene, dt) =
+            (self.scene(setting.plan, setting.pose, shared.view), S::f32s::splat(simd, dt));
+        let glide = Glide::new(simd, setting.plan.drag, dt);
         self.particles.retain(
             simd,
+            [PLAIN; 2],
             &mut shared.pool,
             #[inline(always)]
-            |lanes| {
+            |rows: &mut Rows<S, PLAIN_COLUMNS>, _, _| {
+                let mut lanes = Lanes::from_rows(rows);
                 lanes.born -= seconds_passed;
-                glide.apply(&mut lanes.position, &mut lanes.velocity);
-                fate.survives(simd, lanes)
+                let survivors = scene.fly(simd, &mut lanes, &glide, dt);
+                *rows = lanes.rows();
+                survivors
             },
         );
     }
 
-    /// Bears the particles due since the last call, as far as there is `room`.
-    pub fn emit(&mut self, plan: &Plan, pose: &Pose, room: usize, shared: &mut Shared) {
-        dispatch!(shared.level, simd => self.emit_due(simd, plan, pose, room, shared));
+    #[inline(always)]
+    fn tick<S: Simd>(
+        &mut self,
+        simd: S,
+        setting: Setting,
+        ticking: &Ticking,
+        seconds_passed: f32,
+        shared: &mut Shared,
+    ) {
+        let (scene, from) =
+            (self.scene(setting.plan, setting.pose, shared.view), self.ticked_until);
+        let pieces = self.ribbons.len();
+        age_pieces(simd, &mut self.ribbons, &scene, seconds_passed, &mut shared.pool);
+        shared.room += pieces - self.ribbons.len();
+
+        let (mut ticker, pool) =
+            ticker(setting, &scene, ticking, self.dice, &mut self.ribbons, shared);
+        self.particles.retain(
+            simd,
+            [layout(setting.plan); 2],
+            pool,
+            #[inline(always)]
+            |rows: &mut Rows<S, BODY_COLUMNS>, valid, pool| {
+                let mut body = Body::from_rows(rows);
+                (body.lanes.born, body.ends) =
+                    (body.lanes.born - seconds_passed, body.ends - seconds_passed);
+                let survivors = ticker.run(simd, &mut body, valid, from, pool);
+                *rows = body.rows();
+                survivors
+            },
+        );
+    }
+
+    /// Starts a run of this child for each cue of `moment`.
+    pub fn answer(
+        &mut self,
+        setting: Setting,
+        cues: impl Iterator<Item = Cue>,
+        runs_left: &mut usize,
+        spares: &mut Vec<Vec<Run>>,
+    ) {
+        if self.runs.capacity() == 0 {
+            self.runs = spares.pop().unwrap_or_default();
+        }
+        let (before, tempo) = (self.runs.len(), self.tempo());
+        let runs = cues.filter_map(|cue| {
+            Run::start(setting.plan, self.dice, cue, self.clock, tempo, setting.pose.scale)
+        });
+        self.runs.extend(runs.take(*runs_left));
+        *runs_left -= self.runs.len() - before;
+    }
+
+    /// Gives up at most `count` places, ribbons first, and returns how many.
+    pub fn evict(&mut self, plan: &Plan, count: usize, pool: &mut Pool) -> usize {
+        let pieces = self.ribbons.remove_oldest(PIECES, pool, count);
+        pieces + self.particles.remove_oldest(layout(plan), pool, count - pieces)
+    }
+
+    pub fn clear(&mut self, shared: &mut Shared) {
+        self.particles.clear(&mut shared.pool);
+        self.ribbons.clear(&mut shared.pool);
+        self.forget_runs(shared);
+    }
+
+    fn forget_runs(&mut self, shared: &mut Shared) {
+        /// A longer list is freed, or spare lists would each grow to the longest ever needed.
+        const WORTH_KEEPING: std::ops::RangeInclusive<usize> = 1..=1024;
+        let mut runs = std::mem::take(&mut self.runs);
+        shared.runs_left += runs.len();
+        runs.clear();
+        shared.spare_runs.extend(WORTH_KEEPING.contains(&runs.capacity()).then_some(runs));
+    }
+
+    /// Follows a change of settings. Only a delay that is still running can change.
+    pub fn adopt(&mut self, old: &Plan, setting: Setting, shared: &mut Shared) {
+        let new = setting.plan;
+        let fresh = OwnRun::new(new, self.dice);
+        match (&mut self.own_run, fresh) {
+            (Some(run), Some(fresh)) if self.clock < 0.0 && run.births == 0 => {
+                self.clock = (self.clock + run.delay - fresh.delay).min(0.0);
+                *run = fresh;
+            }
+            (Some(run), Some(fresh)) => run.count_roll = fresh.count_roll,
+            (run, fresh) => {
+                *run = fresh;
+                run.iter_mut().for_each(|run| run.schedule.done_until = self.clock);
+            }
+        }
+        if old.spec.trigger != new.spec.trigger {
+            self.forget_runs(shared);
+        }
+        if new.spec.ribbon.is_none() {
+            self.ribbons.clear(&mut shared.pool);
+        }
+        if layout(old) != layout(new) || old.spec.space != new.spec.space {
+            dispatch!(shared.level, simd => self.convert(simd, old, setting, shared));
+        }
+        if old.ticking.is_none() {
+            self.ticked_until = self.clock;
+        }
+    }
+
+    /// Repacks the particles for other columns or another space, leaving them as they look.
+    #[inline(always)]
+    fn convert<S: Simd>(&mut self, simd: S, old: &Plan, setting: Setting, shared: &mut Shared) {
+        let [before, after] =
+            [old, setting.plan].map(|plan| self.scene(plan, setting.pose, shared.view));
+        let horizon = (self.ticked_until - before.epoch) as f32;
+        let (out, back) = (before.spaces.to_world, after.spaces.from_world);
+        self.particles.retain(
+            simd,
+            [layout(old), layout(setting.plan)],
+            &mut shared.pool,
+            #[inline(always)]
+            |rows: &mut Rows<S, BODY_COLUMNS>, valid, _| {
+                let mut body = Body::<S>::from_rows(rows);
+                if old.ticking.is_none() {
+                    let centre = Pair::splat(
+                        simd,
+                        before.spaces.from_world.point(setting.pose.frame.origin),
+                    );
+                    body = Body::new(
+                        simd,
+                        body.lanes,
+                        centre,
+                        angle_of(simd, body.lanes.velocity),
+                        false,
+                    );
+                    body.ribbon_end = out.points(body.lanes.position);
+                } else if old.spec.ribbon.is_none() || setting.plan.ticking.is_none() {
+                    let shown = body.position_at(before.now, horizon);
+                    body.ribbon_end = out.points(shown);
+                    body.lanes.position =
+                        if setting.plan.ticking.is_none() { shown } else { body.lanes.position };
+                }
+                (body.lanes.position, body.centre) = (
+                    back.points(out.points(body.lanes.position)),
+                    back.points(out.points(body.centre)),
+                );
+                (body.lanes.velocity, body.pace) = (
+                    back.vectors(out.vectors(body.lanes.velocity)),
+                    back.vectors(out.vectors(body.pace)),
+                );
+                *rows = body.rows();
+                valid
+            },
+        );
+    }
+
+    /// Takes the heads of ribbons that ride on the instance along with its `jump`.
+    pub fn teleport(&mut self, plan: &Plan, jump: [f32; 2], shared: &mut Shared) {
+        if plan.spec.ribbon.is_some() && plan.spec.space == crate::effect::spec::Space::Local {
+            dispatch!(shared.level, simd => self.shift_ribbon_ends(simd, plan, jump, &mut shared.pool));
+        }
     }
 
     #[inline(always)]
-    fn emit_due<S: Simd>(
+    fn shift_ribbon_ends<S: Simd>(
         &mut self,
         simd: S,
         plan: &Plan,
-        pose: &Pose,
-        room: usize,
-        shared: &mut Shared,
+        jump: [f32; 2],
+        pool: &mut Pool,
     ) {
-        let Shared { queue, pool, view, .. } = shared;
-        // A birth that has already died takes no place, so more are tried than there is room for.
-        // The bound is what keeps a huge rate no dearer than the cap.
-        let attempts = if room == 0 { 0 } else { room.saturating_mul(8).saturating_add(4096) };
-        let [vx, vy] = pose.velocity.map(f64::from);
-        queue.reset(self.clock, plan.spec.lifetime.max, attempts);
-        self.schedule.advance(&plan.spec, (vx * vx + vy * vy).sqrt(), queue);
-        if queue.due == 0.0 {
-            return;
-        }
-
-        let fate = Fate::new(plan, self.now(), view);
-        let first_index = self.births.wrapping_add(queue.expired as u64);
-        let full = self.particles.len() + room;
-        let mut ages = [0.0; MAX_LANES];
-        let mut born = 0;
-        while self.particles.len() < full && born < attempts {
-            let count = queue.take_ages(&mut ages[..S::f32s::LEN]);
-            if count == 0 {
-                break;
-            }
-            let rolls =
-                self.dice.births(simd, first_index.wrapping_add(born as u64), plan.roll_period);
-            let age = load(simd, &ages, 0);
-            let mut lanes = Lanes {
-                position: launch::position(simd, plan, pose, view, rolls, age),
-                velocity: launch::velocity(simd, plan, pose, rolls),
-                born: -age + fate.now,
-                lifetime: rolls.within(Roll::Lifetime, plan.spec.lifetime),
-                rolls: rolls.kept(),
-            };
-            fate.note_birthplace(simd, &mut lanes);
-            fate.glide(simd, age).apply(&mut lanes.position, &mut lanes.velocity);
-            let keep = fate.survives(simd, &mut lanes) & first_lanes(simd, count);
-            self.particles.push(pool, lanes, keep);
-            let surplus = self.particles.len().saturating_sub(full);
-            self.particles.unpush(surplus);
-            born += count - surplus;
-        }
-
-        // Births that were over within the step count as having lived, unless the cap was met.
-        let due = queue.due as u64;
-        let all_born = room > 0 && queue.expired + born as f64 >= queue.due;
-        let spawned = if all_born { due } else { born as u64 };
-        self.births = self.births.wrapping_add(due);
-        shared.spawned = shared.spawned.saturating_add(spawned);
-        shared.dropped = shared.dropped.saturating_add(due.saturating_sub(spawned));
+        self.particles.retain(
+            simd,
+            [layout(plan); 2],
+            pool,
+            #[inline(always)]
+            |rows: &mut Rows<S, BODY_COLUMNS>, valid, _| {
+                let body = Body::<S>::from_rows(rows);
+                *rows =
+                    Body { ribbon_end: body.ribbon_end + Pair::splat(simd, jump), ..body }.rows();
+                valid
+            },
+        );
     }
 }
 
-/// What moves and ends an emitter's particles, old and newborn alike.
-struct Fate {
-    now: f32,
-    gravity: [f32; 2],
-    drag: f32,
-    /// The view and a margin, where leaving it ends a particle.
-    bounds: Option<(View, f32)>,
+impl OwnRun {
+    fn new(plan: &Plan, dice: Dice) -> Option<Self> {
+        let (delay, count_roll) =
+            roll_trigger(plan, dice, 0).filter(|_| plan.spec.trigger == Trigger::Start)?;
+        Some(Self { schedule: Schedule::new(), count_roll, births: 0, delay })
+    }
 }
 
-impl Fate {
-    #[inline(always)]
-    fn new(plan: &Plan, now: f32, view: &View) -> Self {
-        let spec = &plan.spec;
-        Self {
-            now,
-            gravity: [spec.gravity.x as f32, spec.gravity.y as f32],
-            drag: spec.drag as f32,
-            bounds: spec.die_outside_view.then_some((*view, plan.look.max_radius)),
-        }
-    }
-
-    #[inline(always)]
-    fn glide<S: Simd>(&self, simd: S, time: S::f32s) -> Glide<S> {
-        Glide::new(simd, self.gravity, self.drag, time)
-    }
-
-    /// A particle born in view has been seen, even if it is out again by the end of the step.
-    #[inline(always)]
-    fn note_birthplace<S: Simd>(&self, simd: S, lanes: &mut Lanes<S>) {
-        if let Some((view, margin)) = &self.bounds {
-            view.departed(simd, lanes, *margin, self.gravity);
-        }
-    }
-
-    #[inline(always)]
-    fn survives<S: Simd>(&self, simd: S, lanes: &mut Lanes<S>) -> S::mask32s {
-        let young = (lanes.born + lanes.lifetime).simd_gt(self.now + DEATH_SLACK);
-        match &self.bounds {
-            Some((view, margin)) => young & !view.departed(simd, lanes, *margin, self.gravity),
-            None => young,
-        }
-    }
+/// A ticker for one emitter, and the pool, which it does not borrow.
+#[inline(always)]
+pub(super) fn ticker<'a>(
+    setting: Setting,
+    scene: &'a Scene,
+    ticking: &'a Ticking,
+    dice: Dice,
+    ribbons: &'a mut Table,
+    shared: &'a mut Shared,
+) -> (Ticker<'a>, &'a mut Pool) {
+    let Shared { surfaces, colliders, cues, events, room, dropped, pool, runs_left, .. } = shared;
+    gather_surfaces(scene, &setting.effect.spec().colliders, colliders, surfaces);
+    let out = Outbox { cues, cue_limit: *runs_left, events, ribbons, room, dropped };
+    let noise_phase = dice.for_trigger(0, Roll::Force) as f32;
+    (Ticker { scene, ticking, emitter: setting.index, surfaces, noise_phase, out }, pool)
 }

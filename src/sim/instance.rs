@@ -1,14 +1,21 @@
 //! One playing copy of an effect.
 
-use std::f32::consts::TAU;
-
-use super::emitter::{Emitter, Shared};
-use super::launch::{Pose, turns};
+use super::emitter::{Emitter, Setting};
+use super::geometry::Frame;
+use super::math::turns;
+use super::play::Play;
+use super::pose::{Factors, Pose, parameter};
+use super::shared::Shared;
+use super::world::{MAX_STEP, MIN_STEP, is_usable};
+use crate::effect::color::{Color, premultiplied};
+use crate::effect::look::{Light, quantized};
 use crate::effect::spec::Priority;
-use crate::effect::{Effect, Plan};
+use crate::effect::{Effect, MAX_PARAMETERS, Plan};
 
-/// Prewarm is one exact step, but leaving the view has to be noticed on the way.
-const PREWARM_VIEW_CHECKS: u32 = 64;
+/// An emitter that cannot jump to any time is prewarmed for at most this many seconds.
+const MAX_STEPPED_PREWARM: f64 = 600.0;
+/// Plain prewarm is one exact step, but leaving the view is only estimated within a step.
+const PREWARM_VIEW_CHECKS: f64 = 64.0;
 
 /// Names one instance in its [`World`](super::World). No handle is ever used twice, so one whose
 /// instance has ended is harmless. Handles sort in draw order.
@@ -18,60 +25,26 @@ pub struct Handle {
     pub(super) serial: u64,
 }
 
-/// How to start an instance, for [`World::play_with`](super::World::play_with).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Play {
-    pub(super) position: [f32; 2],
-    pub(super) aim: f32,
-    pub(super) seed: Option<u64>,
-    pub(super) layer: i32,
-    pub(super) prewarm: bool,
-}
-
-impl Play {
-    /// At `position`, aimed at 0°, on layer 0, with a new seed.
-    pub fn at(position: impl Into<[f32; 2]>) -> Self {
-        Self { position: position.into(), aim: 0.0, seed: None, layer: 0, prewarm: true }
-    }
-
-    /// Turns shapes and directions by `degrees`, clockwise on screen.
-    pub fn aim(self, degrees: f32) -> Self {
-        Self { aim: degrees, ..self }
-    }
-
-    /// The same seed gives the same particles.
-    pub fn seed(self, seed: u64) -> Self {
-        Self { seed: Some(seed), ..self }
-    }
-
-    /// Higher layers are drawn later.
-    pub fn layer(self, layer: i32) -> Self {
-        Self { layer, ..self }
-    }
-
-    /// Ignores `prewarm`, so that this instance can take over from a stopped one with no seam.
-    pub fn without_prewarm(self) -> Self {
-        Self { prewarm: false, ..self }
-    }
-}
-
 /// One playing copy of an effect. Its [`World`](super::World) changes it; this is for looking.
 pub struct Instance {
-    pub(super) handle: Handle,
     pub(super) effect: Effect,
     /// One for each of the effect's plans, or none once killed.
     pub(super) emitters: Vec<Emitter>,
-    pub(super) stopped: bool,
+    pub(super) pose: Pose,
     /// Where it is to be at the end of the next step.
     pub(super) destination: [f32; 2],
-    pose: Pose,
+    pub(super) tint: Light,
+    pub(super) is_killed: bool,
+    time_scale: f64,
     seed: u64,
+    /// `None` until the game sets it, so that a new default reaches what is running.
+    parameters: [Option<f32>; MAX_PARAMETERS],
 }
 
 impl Instance {
     /// Its handle.
     pub fn handle(&self) -> Handle {
-        self.handle
+        self.pose.handle
     }
 
     /// The version of the effect that it is playing.
@@ -84,14 +57,14 @@ impl Instance {
         self.destination
     }
 
-    /// Its live particles.
+    /// The places that it holds under the cap: its particles, and the pieces of their ribbons.
     pub fn alive(&self) -> usize {
-        self.emitters.iter().map(|emitter| emitter.particles.len()).sum()
+        self.emitters.iter().map(Emitter::places).sum()
     }
 
-    /// Whether more particles may yet be born.
+    /// Whether it is still going by itself: bearing particles, or holding one until it is stopped.
     pub fn is_emitting(&self) -> bool {
-        !self.stopped && self.parts().any(|(plan, emitter)| emitter.has_births_left(plan))
+        !self.pose.stopped && self.parts().any(|(plan, emitter)| emitter.is_going(plan))
     }
 
     /// `emitters` is an empty list whose room is to be reused.
@@ -102,18 +75,32 @@ impl Instance {
         seed: u64,
         emitters: Vec<Emitter>,
     ) -> Self {
-        let pose = Pose { position: play.position, velocity: [0.0; 2], aim: 0.0, heading: None };
-        let effect = effect.clone();
-        let mut instance = Self {
+        let pose = Pose {
             handle,
-            effect,
-            emitters,
+            frame: Frame { origin: play.position, ..Frame::IDENTITY },
+            velocity: [0.0; 2],
+            heading: [0.0; 2],
+            aim: 0.0,
+            scale: 1.0,
+            facing: 1.0,
+            target: play.target.filter(|&target| is_usable(target)),
             stopped: false,
-            destination: play.position,
-            pose,
-            seed,
         };
-        instance.aim(play.aim);
+        let mut instance = Self {
+            effect: effect.clone(),
+            emitters,
+            pose,
+            destination: play.position,
+            tint: [u16::MAX; 4],
+            is_killed: false,
+            time_scale: 1.0,
+            seed,
+            parameters: [None; MAX_PARAMETERS],
+        };
+        instance.orient(Some(play.aim), Some(play.scale), Some(play.mirrored));
+        instance.set_tint(play.tint);
+        instance.set_time_scale(play.time_scale);
+        play.parameters.iter().for_each(|&(name, value)| instance.set_parameter(name, value));
         instance
     }
 
@@ -122,113 +109,233 @@ impl Instance {
     }
 
     pub(super) fn is_over(&self) -> bool {
-        !self.is_emitting() && self.alive() == 0
+        self.emitters.iter().all(|emitter| emitter.places() == 0 && emitter.runs.is_empty())
+            && !self.is_emitting()
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = (&Plan, &Emitter)> {
         self.effect.plans().iter().zip(&self.emitters)
     }
 
-    pub(super) fn aim(&mut self, degrees: f32) {
-        if degrees.is_finite() {
-            self.pose.aim = turns(degrees.into());
+    /// Changes whichever of the three is given and usable.
+    pub(super) fn orient(
+        &mut self,
+        degrees: Option<f32>,
+        scale: Option<f32>,
+        mirrored: Option<bool>,
+    ) {
+        let pose = &mut self.pose;
+        pose.aim = degrees
+            .filter(|degrees| degrees.is_finite())
+            .map_or(pose.aim, |degrees| turns(degrees.into()));
+        pose.scale = scale
+            .filter(|scale| !scale.is_nan())
+            .map_or(pose.scale, |scale| scale.clamp(0.001, 1000.0));
+        pose.facing = mirrored.map_or(pose.facing, |mirrored| if mirrored { -1.0 } else { 1.0 });
+        pose.orient();
+    }
+
+    pub(super) fn set_tint(&mut self, tint: Color) {
+        self.tint = if tint == Color::WHITE {
+            [u16::MAX; 4]
+        } else {
+            quantized(premultiplied(tint.fractions()))
+        };
+    }
+
+    pub(super) fn set_time_scale(&mut self, time_scale: f32) {
+        if !time_scale.is_nan() {
+            self.time_scale = time_scale.clamp(0.0, 16.0).into();
         }
     }
 
-    pub(super) fn teleport(&mut self, position: [f32; 2]) {
-        (self.pose.position, self.destination) = (position, position);
-    }
-
-    pub(super) fn start(&mut self, prewarm: bool, mut room: usize, shared: &mut Shared) {
-        for plan in self.effect.plans() {
-            let emitter = start_emitter(plan, self.seed, &self.pose, prewarm, room, shared);
-            room -= emitter.particles.len();
-            self.emitters.push(emitter);
+    pub(super) fn set_parameter(&mut self, name: &str, value: f32) {
+        if let Some((position, value)) = parameter(self.effect.spec(), name, value) {
+            self.parameters[position] = Some(value);
+            self.drive();
         }
     }
 
+    fn drive(&mut self) {
+        let values = self.parameter_values();
+        for (plan, emitter) in self.effect.plans().iter().zip(&mut self.emitters) {
+            emitter.factors = Factors::new(plan, &values);
+        }
+    }
+
+    fn parameter_values(&self) -> [f32; MAX_PARAMETERS] {
+        let default =
+            |at: usize| self.effect.spec().parameters.get(at).map_or(0.0, |it| it.default as f32);
+        std::array::from_fn(|at| self.parameters[at].unwrap_or_else(|| default(at)))
+    }
+
+    pub(super) fn teleport(&mut self, position: [f32; 2], shared: &mut Shared) {
+        let jump = [0, 1].map(|axis| position[axis] - self.pose.frame.origin[axis]);
+        (self.pose.frame.origin, self.destination) = (position, position);
+        for (plan, emitter) in self.effect.plans().iter().zip(&mut self.emitters) {
+            emitter.teleport(plan, jump, shared);
+        }
+    }
+
+    /// Bears whatever is due at the first moment, so that it shows at once.
+    pub(super) fn start(&mut self, prewarm: bool, shared: &mut Shared) {
+        let values = self.parameter_values();
+        let plans = self.effect.plans().iter();
+        self.emitters
+            .extend(plans.map(|plan| Emitter::new(plan, self.seed, Factors::new(plan, &values))));
+        (0..self.emitters.len()).for_each(|root| self.warm(root, prewarm, shared));
+    }
+
+    /// Starts the emitter at `root` unless it is a child, and with it all that descend from it.
+    fn warm(&mut self, root: usize, prewarm: bool, shared: &mut Shared) {
+        let plan = &self.effect.plans()[root];
+        if plan.parent.is_some() {
+            return;
+        }
+        let mut seconds = if prewarm { plan.spec.prewarm } else { 0.0 };
+        let (mut skipped, mut steps) = (0.0, 1.0);
+        if plan.ticking.is_some() || plan.spec.cycle.is_some() {
+            seconds = seconds.min(MAX_STEPPED_PREWARM);
+            steps = (seconds / MAX_STEP).ceil().max(1.0);
+        } else if plan.spec.die_outside_view && seconds > 0.0 {
+            (skipped, steps) = ((seconds - plan.spec.lifetime.max).max(0.0), PREWARM_VIEW_CHECKS);
+        }
+        let is_family = |plans: &[Plan], at: usize| {
+            std::iter::successors(Some(at), |&at| plans[at].parent).any(|at| at == root)
+        };
+        shared.events.is_muted = seconds > 0.0;
+        self.step_emitters(skipped, is_family, shared);
+        for _ in 0..steps as usize {
+            let before = (self.alive(), shared.room);
+            self.step_emitters((seconds - skipped) / steps, is_family, shared);
+            shared.room = (before.0 + before.1).saturating_sub(self.alive());
+            self.emit_from(is_family, shared);
+        }
+        shared.events.is_muted = false;
+    }
+
+    #[inline(always)]
     pub(super) fn step(&mut self, dt: f64, shared: &mut Shared) {
-        let [dx, dy] = [0, 1].map(|axis| self.destination[axis] - self.pose.position[axis]);
-        self.pose.position = self.destination;
-        self.pose.velocity = [0.0; 2];
-        if [dx, dy] != [0.0; 2] {
-            self.pose.velocity = [dx, dy].map(|way| (f64::from(way) / dt) as f32);
-            self.pose.heading = Some(dy.atan2(dx) / TAU);
+        let dt = dt * self.time_scale;
+        if dt < MIN_STEP {
+            self.pose.velocity = [0.0; 2];
+            return self.teleport(self.destination, shared);
         }
-        for (plan, emitter) in self.effect.plans().iter().zip(&mut self.emitters) {
-            emitter.step(plan, dt, shared);
+        let way = [0, 1].map(|axis| self.destination[axis] - self.pose.frame.origin[axis]);
+        (self.pose.frame.origin, self.pose.velocity) = (self.destination, [0.0; 2]);
+        if way != [0.0; 2] {
+            (self.pose.velocity, self.pose.heading) =
+                (way.map(|way| (f64::from(way) / dt) as f32), way);
+        }
+        self.step_emitters(dt, |_, _| true, shared);
+    }
+
+    /// Children go first, so that their clocks are at the step's end when their parents cue them.
+    #[inline(always)]
+    fn step_emitters(
+        &mut self,
+        dt: f64,
+        is_wanted: impl Fn(&[Plan], usize) -> bool,
+        shared: &mut Shared,
+    ) {
+        for &index in self
+            .effect
+            .parents_first()
+            .iter()
+            .rev()
+            .filter(|&&index| is_wanted(self.effect.plans(), index))
+        {
+            let setting = setting(&self.effect, index, &self.pose);
+            let Some(emitter) = self.emitters.get_mut(index) else { return };
+            emitter.step(setting, dt, shared);
+            deliver_cues(setting, &mut self.emitters, shared);
         }
     }
 
-    /// Returns how many places the step's births took, out of `room`.
-    pub(super) fn emit(&mut self, room: usize, shared: &mut Shared) -> usize {
-        let mut taken = 0;
-        for (plan, emitter) in self.effect.plans().iter().zip(&mut self.emitters) {
-            let before = emitter.particles.len();
-            emitter.emit(plan, &self.pose, room - taken, shared);
-            taken += emitter.particles.len() - before;
+    #[inline(always)]
+    pub(super) fn emit(&mut self, shared: &mut Shared) {
+        self.emit_from(|_, _| true, shared);
+    }
+
+    /// Parents go first, so that a whole chain of births can happen in one step.
+    #[inline(always)]
+    fn emit_from(&mut self, is_wanted: impl Fn(&[Plan], usize) -> bool, shared: &mut Shared) {
+        for &index in self
+            .effect
+            .parents_first()
+            .iter()
+            .filter(|&&index| is_wanted(self.effect.plans(), index))
+        {
+            let setting = setting(&self.effect, index, &self.pose);
+            let Some(emitter) = self.emitters.get_mut(index) else { return };
+            emitter.emit(setting, shared);
+            deliver_cues(setting, &mut self.emitters, shared);
         }
-        taken
     }
 
     /// Gives up at most `count` places, and returns how many.
     pub(super) fn evict(&mut self, count: usize, shared: &mut Shared) -> usize {
-        self.emitters.iter_mut().fold(0, |evicted, emitter| {
-            evicted + emitter.particles.remove_oldest(&mut shared.pool, count - evicted)
+        let parts = self.effect.plans().iter().zip(&mut self.emitters);
+        parts.fold(0, |evicted, (plan, emitter)| {
+            evicted + emitter.evict(plan, count - evicted, &mut shared.pool)
         })
     }
 
     pub(super) fn kill(&mut self, shared: &mut Shared) {
-        self.stopped = true;
-        self.emitters.drain(..).for_each(|mut emitter| emitter.particles.clear(&mut shared.pool));
+        self.is_killed = true;
+        self.emitters.drain(..).for_each(|mut emitter| emitter.clear(shared));
     }
 
-    /// Switches to `effect`, matching emitters by name. Added ones start now, within `room`.
-    pub(super) fn reload(&mut self, effect: &Effect, mut room: usize, shared: &mut Shared) {
+    /// Switches to `effect`, matching emitters and parameters by name. Added emitters start now.
+    pub(super) fn reload(&mut self, effect: &Effect, shared: &mut Shared) {
         let old_effect = std::mem::replace(&mut self.effect, effect.clone());
         let mut old: Vec<_> = old_effect.plans().iter().zip(self.emitters.drain(..)).collect();
-        let is_kept = |old: &Plan| effect.plans().iter().any(|plan| plan.name == old.name);
-        for (_, mut removed) in old.extract_if(.., |(plan, _)| !is_kept(plan)) {
-            room += removed.particles.len();
-            removed.particles.clear(&mut shared.pool);
+        for (parameter, value) in
+            old_effect.spec().parameters.iter().zip(std::mem::take(&mut self.parameters))
+        {
+            self.set_parameter(&parameter.name, value.unwrap_or(f32::NAN));
         }
-        let at_rest = Pose { velocity: [0.0; 2], ..self.pose };
-        for plan in effect.plans() {
-            let emitter = match old.iter().position(|(old, _)| old.name == plan.name) {
-                Some(index) => {
-                    let (old_plan, mut emitter) = old.swap_remove(index);
-                    emitter.retime(old_plan, plan);
-                    emitter
-                }
-                None if self.stopped => Emitter::new(plan, self.seed),
-                None => {
-                    let emitter = start_emitter(plan, self.seed, &at_rest, true, room, shared);
-                    room -= emitter.particles.len();
-                    emitter
-                }
-            };
+        let (values, mut added) = (self.parameter_values(), Vec::new());
+        for (index, plan) in effect.plans().iter().enumerate() {
+            let mut emitter = Emitter::new(plan, self.seed, Factors::new(plan, &values));
+            if let Some((old_plan, kept)) =
+                old.extract_if(.., |(old, _)| old.name == plan.name).next()
+            {
+                emitter = Emitter { factors: emitter.factors, ..kept };
+                emitter.adopt(old_plan, setting(effect, index, &self.pose), shared);
+            } else {
+                added.push(index);
+            }
             self.emitters.push(emitter);
         }
+        for (_, mut removed) in old {
+            shared.room += removed.places();
+            removed.clear(shared);
+        }
+        self.pose.velocity = [0.0; 2];
+        added.into_iter().for_each(|root| self.warm(root, !self.pose.stopped, shared));
     }
 }
 
-/// An emitter that has borne whatever is due at its first moment, so that it shows at once.
-fn start_emitter(
-    plan: &Plan,
-    seed: u64,
-    pose: &Pose,
-    prewarm: bool,
-    room: usize,
-    shared: &mut Shared,
-) -> Emitter {
-    let mut emitter = Emitter::new(plan, seed);
-    let seconds = if prewarm { plan.spec.prewarm } else { 0.0 };
-    let steps = if plan.spec.die_outside_view && seconds > 0.0 { PREWARM_VIEW_CHECKS } else { 1 };
-    let lived = seconds.min(plan.spec.lifetime.max);
-    emitter.step(plan, seconds - lived, shared);
-    for _ in 0..steps {
-        emitter.step(plan, lived / f64::from(steps), shared);
-        emitter.emit(plan, pose, room - emitter.particles.len(), shared);
+#[inline(always)]
+fn setting<'a>(effect: &'a Effect, index: usize, pose: &'a Pose) -> Setting<'a> {
+    Setting { effect, index, plan: &effect.plans()[index], pose }
+}
+
+/// Hands what has happened to the particles of `parent` to its children.
+#[inline(always)]
+fn deliver_cues(parent: Setting, emitters: &mut [Emitter], shared: &mut Shared) {
+    if shared.cues.is_empty() {
+        return;
     }
-    emitter
+    for &(child, moment) in &parent.plan.children {
+        let cues = shared.cues.iter().copied().filter(|cue| cue.moment == moment);
+        emitters[child].answer(
+            setting(parent.effect, child, parent.pose),
+            cues,
+            &mut shared.runs_left,
+            &mut shared.spare_runs,
+        );
+    }
+    shared.cues.clear();
 }

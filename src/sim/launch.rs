@@ -2,81 +2,139 @@
 
 use fearless_simd::prelude::*;
 
-use super::dice::{Roll, Rolls};
-use super::math::unit_vector;
-use super::view::View;
-use crate::effect::Plan;
-use crate::effect::spec::{DirectionFrom, Shape};
+use super::dice::{Kept, Roll, Rolls};
+use super::geometry::Pair;
+use super::lanes::Lanes;
+use super::math::{turns, unit_vector};
+use super::scene::Scene;
+use crate::effect::spec::{DirectionFrom, Driven, Shape};
 
-/// An instance at the end of a step.
+/// One vector of births, before their rolls are cast.
 #[derive(Clone, Copy)]
-pub(super) struct Pose {
-    pub position: [f32; 2],
-    /// During the step, in px/s.
-    pub velocity: [f32; 2],
-    /// In whole turns.
-    pub aim: f32,
-    /// The way that it last moved, in whole turns.
-    pub heading: Option<f32>,
+pub(super) struct Births<S: Simd> {
+    pub rolls: Rolls<S>,
+    /// How long before the end of the step each happens.
+    pub age: S::f32s,
+    /// Where the instance or the parent is then, in the emitter's space.
+    pub centre: Pair<S>,
+    /// Its velocity, in the world.
+    pub velocity: Pair<S>,
+    /// Along its motion, in the world; zero where it has none.
+    pub heading: Pair<S>,
+    /// The parent's kept rolls, where its colour is inherited.
+    pub parent_rolls: Option<S::u32s>,
 }
 
-/// Degrees to turns, less the whole ones, so that a large angle keeps its precision.
+/// The particles at their moment of birth, and the way that each is launched even at speed 0.
 #[inline(always)]
-pub(super) fn turns(degrees: f64) -> f32 {
-    (degrees / 360.0).fract() as f32
-}
+pub(super) fn launch<S: Simd>(simd: S, scene: &Scene, births: &Births<S>) -> (Lanes<S>, Pair<S>) {
+    let (spec, spaces, rolls) = (&scene.plan.spec, &scene.spaces, births.rolls);
+    let (position, outward) = place(simd, scene, births);
 
-/// The birthplace of particles that were born `age` seconds before the end of the step.
-#[inline(always)]
-pub(super) fn position<S: Simd>(
-    simd: S,
-    plan: &Plan,
-    pose: &Pose,
-    view: &View,
-    rolls: Rolls<S>,
-    age: S::f32s,
-) -> [S::f32s; 2] {
-    let x = age * -pose.velocity[0] + pose.position[0];
-    let y = age * -pose.velocity[1] + pose.position[1];
-    if plan.spec.shape == Shape::Point {
-        return [x, y];
+    let spread = (spec.spread as f32 * scene.factors.of(Driven::Spread) / 360.0).min(1.0);
+    let mut way =
+        unit_vector(simd, (rolls.fraction(Roll::Direction) - 0.5) * spread + turns(spec.direction));
+    match spec.direction_from {
+        DirectionFrom::Aim => {}
+        DirectionFrom::Outward => {
+            way = way.turned(outward.unit_or(unit_vector(simd, rolls.fraction(Roll::ShapeAcross))))
+        }
+        DirectionFrom::Motion => {
+            let heading = scene.pose.frame.inverse().vectors(births.heading.unit());
+            way = way.turned(heading.unit_or(Pair::splat(simd, [1.0, 0.0])));
+        }
     }
-    let (along, across) = (rolls.fraction(Roll::ShapeAlong), rolls.fraction(Roll::ShapeAcross));
-    let across_view = along * view.size[0] + view.origin[0];
-    match plan.spec.shape {
-        Shape::Point => [x, y],
-        Shape::Circle { radius } => {
-            // Area grows with the square of the radius, so the root spreads births evenly.
-            let distance = along.sqrt() * radius as f32;
-            let [cos, sin] = unit_vector(simd, across + pose.aim);
-            [x + cos * distance, y + sin * distance]
+    let way = spaces.from_file.vectors(way);
+    let mut velocity =
+        way * rolls.within(Roll::Speed, spec.speed.scaled(scene.factors.of(Driven::Speed)));
+    if spec.inherit.velocity != 0.0 {
+        velocity = velocity
+            + spaces.from_world.vectors(births.velocity).scaled(spec.inherit.velocity as f32);
+    }
+
+    let kept = rolls.kept();
+    let lanes = Lanes {
+        position,
+        velocity,
+        born: -births.age + scene.now,
+        lifetime: rolls
+            .within(Roll::Lifetime, spec.lifetime.scaled(scene.factors.of(Driven::Lifetime))),
+        rolls: births.parent_rolls.map_or(
+            kept,
+            #[inline(always)]
+            |parent| kept & !Kept::<S>::COLOR | parent & Kept::<S>::COLOR,
+        ),
+    };
+    (lanes, way)
+}
+
+/// The birthplace in the emitter's space, and an outward vector in the file's frame.
+#[inline(always)]
+fn place<S: Simd>(simd: S, scene: &Scene, births: &Births<S>) -> (Pair<S>, Pair<S>) {
+    let (plan, view) = (scene.plan, &scene.view);
+    let anchor =
+        births.centre + Pair::splat(simd, scene.spaces.from_file.vector(plan.spec.offset.parts()));
+    let nothing = Pair::splat(simd, [0.0; 2]);
+    if matches!(plan.spec.shape, Shape::Point) {
+        return (anchor, nothing);
+    }
+    let (along, across) =
+        (births.rolls.fraction(Roll::ShapeAlong), births.rolls.fraction(Roll::ShapeAcross));
+    let round = unit_vector(simd, across);
+    let (spot, outward) = match plan.spec.shape {
+        _ if !plan.outline.is_empty() => {
+            let mut spots = [[[0.0; 2]; 2]; super::math::MAX_LANES];
+            spots
+                .iter_mut()
+                .zip(along.as_slice())
+                .for_each(|(spot, &way)| *spot = plan.outline.at(way));
+            (Pair::from_fn(simd, |lane| spots[lane][0]), Pair::from_fn(simd, |lane| spots[lane][1]))
+        }
+        Shape::Circle { radius } if plan.spec.edge => (round.scaled(radius as f32), round),
+        Shape::Circle { radius } => (round * within_band::<S>(0.0, radius, along), round),
+        Shape::Ring { radius, width } => {
+            let (inner, outer) = ((radius - width / 2.0).max(0.0), radius + width / 2.0);
+            // Each of the two edges gets its share by length.
+            let on_an_edge = (along - (inner / (inner + outer).max(1e-9)) as f32)
+                .simd_ge(0.0)
+                .select(S::f32s::splat(simd, 1.0), nothing.x);
+            (
+                round
+                    * within_band::<S>(
+                        inner,
+                        outer,
+                        if plan.spec.edge { on_an_edge } else { along },
+                    ),
+                round,
+            )
+        }
+        Shape::Ellipse { width, height } => {
+            let spot = round * within_band::<S>(0.0, 0.5, along);
+            let spot = Pair::new(spot.x * width as f32, spot.y * height as f32);
+            (spot, spot)
         }
         Shape::Rect { width, height } => {
-            let (along, across) = ((along - 0.5) * width as f32, (across - 0.5) * height as f32);
-            let [cos, sin] = unit_vector(simd, S::f32s::splat(simd, pose.aim));
-            [x + (cos * along - sin * across), y + (sin * along + cos * across)]
+            let spot = Pair::new((along - 0.5) * width as f32, (across - 0.5) * height as f32);
+            (spot, spot)
         }
-        Shape::ViewTop => {
-            [across_view, S::f32s::splat(simd, view.origin[1] - plan.look.max_radius)]
+        Shape::View | Shape::ViewTop => {
+            let x = along * view.size[0] + view.origin[0];
+            let y = match plan.spec.shape {
+                Shape::View => across * view.size[1] + view.origin[1],
+                _ => S::f32s::splat(simd, view.origin[1] - scene.max_radius()),
+            };
+            return (
+                scene.spaces.from_world.points(Pair::new(x, y)) + (anchor - births.centre),
+                nothing,
+            );
         }
-        Shape::View => [across_view, across * view.size[1] + view.origin[1]],
-    }
+        Shape::Point | Shape::Line { .. } | Shape::Polyline { .. } => (nothing, nothing),
+    };
+    (anchor + scene.spaces.from_file.vectors(spot), outward)
 }
 
+/// A distance between two radii. Area grows with its square, so the root spreads births evenly.
 #[inline(always)]
-pub(super) fn velocity<S: Simd>(
-    simd: S,
-    plan: &Plan,
-    pose: &Pose,
-    rolls: Rolls<S>,
-) -> [S::f32s; 2] {
-    let spec = &plan.spec;
-    let reference = match spec.direction_from {
-        DirectionFrom::Aim => pose.aim,
-        DirectionFrom::Motion => pose.heading.unwrap_or(pose.aim),
-    };
-    let off_centre = (rolls.fraction(Roll::Direction) - 0.5) * (spec.spread as f32 / 360.0);
-    let [cos, sin] = unit_vector(simd, off_centre + (reference + turns(spec.direction)));
-    let speed = rolls.within(Roll::Speed, spec.speed);
-    [cos * speed, sin * speed]
+fn within_band<S: Simd>(inner: f64, outer: f64, roll: S::f32s) -> S::f32s {
+    (roll * (outer * outer - inner * inner) as f32 + (inner * inner) as f32).sqrt()
 }

@@ -5,6 +5,30 @@ use std::f32::consts::{LN_2, LOG2_E, TAU};
 
 use fearless_simd::prelude::*;
 
+use super::geometry::Pair;
+
+/// Lanes in the widest vector.
+pub(super) const MAX_LANES: usize = 16;
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> S::f32s {
+    S::f32s::from_slice(simd, &values[start..start + S::f32s::LEN])
+}
+
+/// The numbers of the lanes that `mask` selects.
+#[inline(always)]
+pub(super) fn selected<S: Simd>(mask: S::mask32s) -> impl Iterator<Item = usize> {
+    let rests =
+        std::iter::successors(Some(mask.to_bitmask()), |bits| Some(bits & bits.wrapping_sub(1)));
+    rests.take_while(|&bits| bits != 0).map(|bits| bits.trailing_zeros() as usize)
+}
+
+/// Degrees to turns, less the whole ones, so that a large angle keeps its precision.
+#[inline(always)]
+pub(super) fn turns(degrees: f64) -> f32 {
+    (degrees / 360.0).fract() as f32
+}
+
 /// 0, 1, 2, ...
 #[inline(always)]
 pub(super) fn lane_numbers<S: Simd>(simd: S) -> S::u32s {
@@ -62,7 +86,7 @@ const fn alternating_series<const N: usize>(first: usize, step: usize) -> [f32; 
 
 /// The unit vector at an angle given in whole turns. Quarter turns are exact.
 #[inline(always)]
-pub(super) fn unit_vector<S: Simd>(simd: S, turns: S::f32s) -> [S::f32s; 2] {
+pub(super) fn unit_vector<S: Simd>(simd: S, turns: S::f32s) -> Pair<S> {
     let quarters = (turns * 4.0).round_ties_even();
     let angle = (turns - quarters * 0.25) * TAU;
     let cos = polynomial(simd, angle * angle, const { alternating_series::<5>(0, 2) });
@@ -71,7 +95,27 @@ pub(super) fn unit_vector<S: Simd>(simd: S, turns: S::f32s) -> [S::f32s; 2] {
     let quarters = quarters.to_int::<S::i32s>();
     let (odd, opposite) = ((quarters & 1).simd_eq(1), (quarters & 2).simd_eq(2));
     let (x, y) = (odd.select(-sin, cos), odd.select(cos, sin));
-    [opposite.select(-x, x), opposite.select(-y, y)]
+    Pair::new(opposite.select(-x, x), opposite.select(-y, y))
+}
+
+/// The sine of an angle in whole turns, good to 2 parts in 10,000: enough for noise.
+#[inline(always)]
+pub(super) fn rough_sine<S: Simd>(simd: S, turns: S::f32s) -> S::f32s {
+    let near = turns - turns.round_ties_even();
+    let angle = near.abs().min(-near.abs() + 0.5).copysign(near) * TAU;
+    polynomial(simd, angle * angle, const { alternating_series::<4>(1, 2) }) * angle
+}
+
+/// The angle of each vector, in turns.
+#[inline(always)]
+pub(super) fn angle_of<S: Simd>(simd: S, Pair { x, y }: Pair<S>) -> S::f32s {
+    let slope = x.abs().min(y.abs()) / x.abs().max(y.abs()).max(1e-30);
+    // Halving the angle brings the slope to where the arctangent's series converges fast.
+    let half = slope / ((slope * slope + 1.0).sqrt() + 1.0);
+    let series = polynomial(simd, half * half, [1.0, -1.0 / 3.0, 0.2, -1.0 / 7.0, 1.0 / 9.0]);
+    let in_octant = series * half * (2.0 / TAU);
+    let in_quadrant = y.abs().simd_gt(x.abs()).select(-in_octant + 0.25, in_octant);
+    x.simd_lt(0.0).select(-in_quadrant + 0.5, in_quadrant).copysign(y)
 }
 
 /// `e^-x`, for `x` of 0 or more.
@@ -86,7 +130,6 @@ fn decay<S: Simd>(simd: S, x: S::f32s) -> S::f32s {
 /// The exact solution of dv/dt = gravity - drag × v over some time, which may differ by lane.
 #[derive(Clone, Copy)]
 pub(super) struct Glide<S: Simd> {
-    gravity: [f32; 2],
     drag: f32,
     /// The way covered for each unit of starting velocity; `t` without drag.
     coast: S::f32s,
@@ -96,7 +139,7 @@ pub(super) struct Glide<S: Simd> {
 
 impl<S: Simd> Glide<S> {
     #[inline(always)]
-    pub fn new(simd: S, gravity: [f32; 2], drag: f32, time: S::f32s) -> Self {
+    pub fn new(simd: S, drag: f32, time: S::f32s) -> Self {
         // The closed forms cancel badly for small `z`, where their series converge fast.
         const SERIES_LIMIT: f32 = 0.25;
         let z = time * drag;
@@ -109,15 +152,13 @@ impl<S: Simd> Glide<S> {
             coast = is_large.select((-decay(simd, large) + 1.0) / large, coast);
             fall = is_large.select((-coast + 1.0) / large, fall);
         }
-        Self { gravity, drag, coast: coast * time, fall: fall * time * time }
+        Self { drag, coast: coast * time, fall: fall * time * time }
     }
 
+    /// The way covered, and the velocity at the end.
     #[inline(always)]
-    pub fn apply(&self, position: &mut [S::f32s; 2], velocity: &mut [S::f32s; 2]) {
-        for axis in 0..2 {
-            let (speed, gravity) = (velocity[axis], self.gravity[axis]);
-            position[axis] += speed * self.coast + self.fall * gravity;
-            velocity[axis] += (speed * -self.drag + gravity) * self.coast;
-        }
+    pub fn from(&self, velocity: Pair<S>, gravity: Pair<S>) -> (Pair<S>, Pair<S>) {
+        let way = velocity * self.coast + gravity * self.fall;
+        (way, velocity + (velocity.scaled(-self.drag) + gravity) * self.coast)
     }
 }

@@ -3,20 +3,36 @@
 //! Functions generic over `Simd` are compiled once for each instruction set, and `dispatch!` picks
 //! one at run time. They are `#[inline(always)]` because only inlined code gets the wider set.
 
+mod births;
 mod budget;
+mod children;
+mod controls;
 mod dice;
+mod draw;
 mod emitter;
+mod events;
+mod geometry;
 mod instance;
+mod lanes;
 mod launch;
 mod math;
-mod output;
 mod pages;
+mod paint;
+mod play;
+mod pose;
+mod ribbons;
+mod scene;
 mod schedule;
+mod shared;
+mod shown;
+mod tick;
 mod view;
 mod world;
 
-pub use instance::{Handle, Instance, Play};
-pub use output::Particle;
+pub use events::{Event, EventKind, MAX_EVENTS};
+pub use instance::{Handle, Instance};
+pub use play::Play;
+pub use shown::Particle;
 pub use view::View;
 pub use world::{MAX_STEP, Stats, World};
 

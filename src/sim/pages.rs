@@ -8,90 +8,78 @@ use std::mem;
 
 use fearless_simd::prelude::*;
 
-use super::math::{first_lanes, prefetch};
+use super::math::{MAX_LANES, first_lanes, load, prefetch};
 
-/// Particles in a full page: a multiple of every vector width that keeps a page near 4 KiB.
-const PAGE_LEN: usize = 144;
+/// Numbers in a page: 144 plain particles, in just under 4 KiB.
+const WORDS: usize = 1008;
+/// How many pages ahead to prefetch.
+const LOOKAHEAD: usize = 2;
 
-/// One vector's worth of particles.
-#[derive(Clone, Copy)]
-pub(super) struct Lanes<S: Simd> {
-    pub position: [S::f32s; 2],
-    pub velocity: [S::f32s; 2],
-    /// Seconds from the last whole second of the emitter's clock. Unlike an age, this gathers no
-    /// rounding from frame to frame, and unlike the clock it stays small.
-    pub born: S::f32s,
-    pub lifetime: S::f32s,
-    /// See `dice::Kept`.
-    pub rolls: S::u32s,
+/// How a page is divided. More columns leave room for fewer rows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Layout {
+    pub columns: usize,
+    rows: usize,
 }
 
-/// The columns of [`Lanes`], in its order.
-const COLUMNS: usize = 7;
-const ALL_COLUMNS: [usize; COLUMNS] = [0, 1, 2, 3, 4, 5, 6];
-/// All but the velocity.
-pub(super) const DRAWN_COLUMNS: [usize; 5] = [0, 1, 4, 5, 6];
-/// How many pages ahead to prefetch.
-pub(super) const LOOKAHEAD: usize = 2;
+impl Layout {
+    pub const fn of(columns: usize) -> Self {
+        Self { columns, rows: WORDS / columns / MAX_LANES * MAX_LANES }
+    }
+}
+
+/// One vector's worth of rows. Columns beyond the layout's are neither loaded nor stored.
+pub(super) type Rows<S, const N: usize> = [<S as Simd>::f32s; N];
 
 #[repr(C, align(64))]
-pub(super) struct Page {
+struct Page {
     len: usize,
-    columns: Columns,
+    words: Words,
 }
 
 #[repr(align(64))]
-struct Columns([[f32; PAGE_LEN]; COLUMNS]);
+struct Words([f32; WORDS]);
 
-impl Columns {
+impl Page {
+    #[inline(always)]
+    fn load<S: Simd, const N: usize>(&self, simd: S, layout: Layout, start: usize) -> Rows<S, N> {
+        let mut rows = [S::f32s::splat(simd, 0.0); N];
+        for (column, values) in rows.iter_mut().enumerate().take(layout.columns) {
+            *values = load(simd, &self.words.0, column * layout.rows + start);
+        }
+        rows
+    }
+
     /// Writes the lanes that `keep` selects from `start` on, and returns how many they were.
     #[inline(always)]
-    fn store<S: Simd>(&mut self, start: usize, lanes: Lanes<S>, keep: S::mask32s) -> usize {
-        let Lanes { position: [x, y], velocity: [vx, vy], born, lifetime, rolls } = lanes;
-        let values = [x, y, vx, vy, born, lifetime, S::f32s::from_bits(rolls)];
-        for (column, value) in self.0.iter_mut().zip(&values) {
-            value.compress(keep).store_slice(&mut column[start..start + S::f32s::LEN]);
+    fn store<S: Simd, const N: usize>(
+        &mut self,
+        layout: Layout,
+        start: usize,
+        rows: &Rows<S, N>,
+        keep: S::mask32s,
+    ) -> usize {
+        for (column, values) in rows.iter().enumerate().take(layout.columns) {
+            let first = column * layout.rows + start;
+            values.compress(keep).store_slice(&mut self.words.0[first..first + S::f32s::LEN]);
         }
         keep.to_bitmask().count_ones() as usize
     }
-}
 
-impl Page {
-    /// Asks the processor to fetch these `columns` of the vector at `start`. Pages lie scattered,
-    /// so it cannot guess; with a million particles the hint halves the frame's cost.
+    /// Pages lie scattered, so the processor cannot guess which comes next. With a million
+    /// particles this hint halves the frame's cost.
     #[inline(always)]
-    pub fn prefetch<S: Simd, const N: usize>(&self, simd: S, columns: [usize; N], start: usize) {
+    fn prefetch<S: Simd>(
+        &self,
+        simd: S,
+        layout: Layout,
+        columns: impl Iterator<Item = usize>,
+        start: usize,
+    ) {
         for column in columns {
-            prefetch(simd, &self.columns.0[column][start]);
+            prefetch(simd, &self.words.0[column * layout.rows + start]);
         }
     }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Where each of its vectors starts. The last may run past `len`, into leftovers.
-    #[inline(always)]
-    pub fn starts<S: Simd>(&self) -> impl Iterator<Item = usize> + use<S> {
-        (0..self.len.min(PAGE_LEN).div_ceil(S::f32s::LEN)).map(|vector| vector * S::f32s::LEN)
-    }
-
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S, start: usize) -> Lanes<S> {
-        let [x, y, vx, vy, born, lifetime, rolls] = &self.columns.0;
-        Lanes {
-            position: [load(simd, x, start), load(simd, y, start)],
-            velocity: [load(simd, vx, start), load(simd, vy, start)],
-            born: load(simd, born, start),
-            lifetime: load(simd, lifetime, start),
-            rolls: load(simd, rolls, start).to_bits(),
-        }
-    }
-}
-
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, column: &[f32], start: usize) -> S::f32s {
-    S::f32s::from_slice(simd, &column[start..start + S::f32s::LEN])
 }
 
 /// Pages that no emitter is using.
@@ -113,66 +101,94 @@ impl Pool {
 
     #[cold]
     fn allocate(pages: &mut LinkedList<Page>) {
-        pages.push_back(Page { len: 0, columns: Columns([[0.0; PAGE_LEN]; COLUMNS]) });
+        pages.push_back(Page { len: 0, words: Words([0.0; WORDS]) });
     }
 }
 
-/// One emitter's particles, oldest first.
+/// Rows of particles or of ribbon pieces, oldest first. Its owner knows the layout, which lets the
+/// compiler treat the plain one as a constant.
 #[derive(Default)]
-pub(super) struct Particles {
+pub(super) struct Table {
     pages: LinkedList<Page>,
     len: usize,
 }
 
-impl Particles {
+impl Table {
     pub fn len(&self) -> usize {
         self.len
     }
 
-    pub fn pages(&self) -> impl Iterator<Item = &Page> {
-        self.pages.iter()
-    }
-
-    fn first_page(&self) -> Option<&Page> {
-        self.pages.front()
-    }
-
-    /// Appends the lanes that `keep` selects, in order.
+    /// Passes each vector to `read` with the index of its first row and how many of its lanes are
+    /// rows; the other lanes hold leftovers. Only the `hot` columns are prefetched.
     #[inline(always)]
-    pub fn push<S: Simd>(&mut self, pool: &mut Pool, lanes: Lanes<S>, keep: S::mask32s) {
-        if keep.any_true() {
-            let page = self.open_page::<S>(pool);
-            let count = page.columns.store(page.len, lanes, keep);
-            page.len += count;
-            self.len += count;
+    pub fn for_each<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        layout: Layout,
+        hot: impl Iterator<Item = usize> + Clone,
+        mut read: impl FnMut(Rows<S, N>, usize, usize),
+    ) {
+        let mut upcoming = self.pages.iter().skip(LOOKAHEAD);
+        let mut first = 0;
+        for page in &self.pages {
+            let (ahead, end) = (upcoming.next(), page.len.min(layout.rows));
+            for start in (0..end.div_ceil(S::f32s::LEN)).map(|vector| vector * S::f32s::LEN) {
+                if let Some(ahead) = ahead {
+                    ahead.prefetch(simd, layout, hot.clone(), start);
+                }
+                read(page.load(simd, layout, start), first + start, S::f32s::LEN.min(end - start));
+            }
+            first += end;
         }
     }
 
-    /// Passes every particle through `change`, and keeps those that it selects, in order.
+    /// Appends the lanes that `keep` selects, in order, and returns how many they were.
+    #[inline(always)]
+    pub fn push<S: Simd, const N: usize>(
+        &mut self,
+        layout: Layout,
+        pool: &mut Pool,
+        rows: &Rows<S, N>,
+        keep: S::mask32s,
+    ) -> usize {
+        if !keep.any_true() {
+            return 0;
+        }
+        let page = self.open_page::<S>(layout, pool);
+        let count = page.store::<S, N>(layout, page.len, rows, keep);
+        page.len += count;
+        self.len += count;
+        count
+    }
+
+    /// Passes every vector through `change`, with the mask of its lanes that are rows, and keeps
+    /// the rows that it selects, in order.
     ///
     /// Survivors are packed into the page that was read before, so reads and writes never overlap
     /// and yet both stay in the processor's cache.
     #[inline(always)]
-    pub fn retain<S: Simd>(
+    pub fn retain<S: Simd, const N: usize>(
         &mut self,
         simd: S,
+        [from, to]: [Layout; 2],
         pool: &mut Pool,
-        mut change: impl FnMut(&mut Lanes<S>) -> S::mask32s,
+        mut change: impl FnMut(&mut Rows<S, N>, S::mask32s, &mut Pool) -> S::mask32s,
     ) {
         let mut old = mem::take(self);
         while let Some(source) = old.pages.front() {
             let ahead = old.pages.iter().nth(LOOKAHEAD);
-            let (mut start, end) = (0, source.len.min(PAGE_LEN));
+            let (mut start, end) = (0, source.len.min(from.rows));
             while start < end {
-                let page = self.open_page::<S>(pool);
+                let page = self.open_page::<S>(to, pool);
                 let mut len = page.len;
-                while start < end && len <= PAGE_LEN - S::f32s::LEN {
+                while start < end && len <= to.rows - S::f32s::LEN {
                     if let Some(ahead) = ahead {
-                        ahead.prefetch(simd, ALL_COLUMNS, start);
+                        ahead.prefetch(simd, from, 0..from.columns, start);
                     }
-                    let mut lanes = source.load(simd, start);
-                    let keep = change(&mut lanes) & first_lanes(simd, end - start);
-                    len += page.columns.store(len, lanes, keep);
+                    let (mut rows, valid) =
+                        (source.load(simd, from, start), first_lanes(simd, end - start));
+                    let keep = change(&mut rows, valid, pool) & valid;
+                    len += page.store::<S, N>(to, len, &rows, keep);
                     start += S::f32s::LEN;
                 }
                 self.len += len - mem::replace(&mut page.len, len);
@@ -186,38 +202,33 @@ impl Particles {
 
     /// The last page, with room for a whole vector however few of its lanes are kept.
     #[inline(always)]
-    fn open_page<S: Simd>(&mut self, pool: &mut Pool) -> &mut Page {
-        if self.pages.back().is_none_or(|page| page.len > PAGE_LEN - S::f32s::LEN) {
+    fn open_page<S: Simd>(&mut self, layout: Layout, pool: &mut Pool) -> &mut Page {
+        if self.pages.back().is_none_or(|page| page.len > layout.rows - S::f32s::LEN) {
             pool.lend(&mut self.pages);
         }
         self.pages.back_mut().expect("a page was there or has been lent")
     }
 
-    /// Takes back the last `count` of the lanes just pushed.
-    pub fn unpush(&mut self, count: usize) {
-        if let Some(page) = self.pages.back_mut() {
-            page.len -= count;
-            self.len -= count;
-        }
-    }
-
     #[inline]
     fn free_first_page(&mut self, pool: &mut Pool) {
-        self.len -= self.first_page().map_or(0, Page::len);
+        self.len -= self.pages.front().map_or(0, |page| page.len);
         let rest = self.pages.split_off(1);
         pool.0.append(&mut mem::replace(&mut self.pages, rest));
     }
 
     /// Removes up to `count` of the oldest, and returns how many that was.
-    pub fn remove_oldest(&mut self, pool: &mut Pool, count: usize) -> usize {
+    pub fn remove_oldest(&mut self, layout: Layout, pool: &mut Pool, count: usize) -> usize {
         let removed = count.min(self.len);
         let kept = self.len - removed;
-        while self.first_page().is_some_and(|page| self.len - page.len >= kept) {
+        while self.pages.front().is_some_and(|page| self.len - page.len >= kept) {
             self.free_first_page(pool);
         }
         if let Some(page) = self.pages.front_mut().filter(|_| self.len > kept) {
             let surplus = self.len - kept;
-            page.columns.0.iter_mut().for_each(|column| column.copy_within(surplus.., 0));
+            page.words
+                .0
+                .chunks_exact_mut(layout.rows)
+                .for_each(|column| column.copy_within(surplus.., 0));
             page.len -= surplus;
             self.len = kept;
         }

@@ -5,48 +5,150 @@ use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 use std::ops::Range;
 
-use crate::effect::spec::{Burst, Emitter};
+use crate::effect::Plan;
+use crate::effect::spec::Burst;
 
 /// Seconds by which a birth may come early. Sixty frames of 1/60 s do not add up to exactly 1 s,
 /// and a birth due at 1 s must not wait for the next frame because of that.
-const SLACK: f64 = 1e-6;
+pub(super) const SLACK: f64 = 1e-6;
 
-/// How far one emitter has got with its births.
+/// What scales an emitter's births in one step.
+#[derive(Clone, Copy)]
+pub(super) struct Tempo {
+    /// Multiplies `rate` and `per_distance`.
+    pub rate: f64,
+    /// Multiplies each burst's count.
+    pub count: f64,
+    /// Chooses each burst's count from its range.
+    pub count_roll: f64,
+    /// Of what the emitter rides on, in px/s.
+    pub speed: f64,
+}
+
+/// How far one run of an emitter's clock has got with its births.
+#[derive(Clone, Copy)]
 pub(super) struct Schedule {
-    /// Births up to this time on the emitter's clock are dealt with.
+    /// Births up to this time on the clock are dealt with.
     pub done_until: f64,
-    /// Parts of a birth carried forward, for `rate` and for `per_distance`.
-    carries: [f64; 2],
+    /// Parts of a birth carried forward.
+    rate_carry: f64,
+    distance_carry: f64,
 }
 
 impl Schedule {
     pub fn new() -> Self {
-        Self { done_until: f64::NEG_INFINITY, carries: [0.0; 2] }
+        Self { done_until: f64::NEG_INFINITY, rate_carry: 0.0, distance_carry: 0.0 }
     }
 
-    /// Adds the births up to `queue`'s time to it, for an emitter that moved at `speed` px/s.
+    /// As it would be at `time`, after `distance` pixels. A child that rides on a particle thus
+    /// needs nothing stored between ticks.
+    pub fn resumed(plan: &Plan, tempo: Tempo, time: f64, distance: f64) -> Self {
+        let spec = &plan.spec;
+        let (cycle, clock) = (spec.cycle.unwrap_or(f64::MAX), time.max(0.0));
+        let seconds_by = |until: f64| {
+            paces(plan, 0.0..until).map(|(span, pace)| (span.end - span.start) * pace).sum::<f64>()
+        };
+        let cycles = (clock / cycle).floor();
+        let seconds = seconds_by(clock - cycles * cycle)
+            + if cycles > 0.0 { cycles * seconds_by(cycle) } else { 0.0 };
+        let carry = |rate: f64, due: f64| due - whole_births(due, rate);
+        let (rate, per_distance) = (spec.rate * tempo.rate, spec.per_distance * tempo.rate);
+        Self {
+            done_until: time,
+            rate_carry: carry(rate, rate * seconds),
+            distance_carry: carry(per_distance * tempo.speed, per_distance * distance),
+        }
+    }
+
+    /// Adds the births up to `queue`'s time to it.
     #[inline(always)]
-    pub fn advance(&mut self, spec: &Emitter, speed: f64, queue: &mut Queue) {
+    pub fn advance(&mut self, plan: &Plan, tempo: Tempo, queue: &mut Queue) {
         let now = queue.now;
         let from = std::mem::replace(&mut self.done_until, now);
-        for burst in &spec.bursts {
-            let (every, per_shot) = (burst.every.unwrap_or(0.0), burst.count.0 as f64);
-            let shots = shots_by(burst, from)..shots_by(burst, now);
-            queue.add(Beat { start: burst.at, every, per_shot }, shots);
-        }
-
-        let (from, until) = (from.max(0.0), now.min(spec.duration.unwrap_or(f64::INFINITY)));
-        for (carry, rate) in self.carries.iter_mut().zip([spec.rate, spec.per_distance * speed]) {
-            if rate > 0.0 && until > from {
-                let due = *carry + rate * (until - from);
-                let shots = (due + (SLACK * rate).min(1e-3)).floor().max(0.0);
-                let every = rate.recip();
-                let start = from + (1.0 - *carry) * every;
-                queue.add(Beat { start, every, per_shot: 1.0 }, 0.0..shots);
-                *carry = due - shots;
-            }
+        let Some(cycle) = plan.spec.cycle else {
+            return self.advance_within(plan, tempo, 0.0, from..now, queue);
+        };
+        let end = (((now + SLACK) / cycle).floor() + 1.0).min(plan.spec.cycle_count());
+        for number in (from / cycle).floor() as u64..end as u64 {
+            let start = number as f64 * cycle;
+            let span = from - start..(now - start).min(cycle);
+            self.advance_within(plan, tempo, start, span, queue);
         }
     }
+
+    /// `span` is on the clock of the cycle that begins at `start`.
+    #[inline(always)]
+    fn advance_within(
+        &mut self,
+        plan: &Plan,
+        tempo: Tempo,
+        start: f64,
+        span: Range<f64>,
+        queue: &mut Queue,
+    ) {
+        let spec = &plan.spec;
+        // A shot due exactly at a cycle's end would double the next cycle's first.
+        let last_shot = span.end.min(spec.cycle.unwrap_or(f64::INFINITY) - 2.0 * SLACK);
+        for burst in &spec.bursts {
+            let count = (burst.count.min
+                + (burst.count.max - burst.count.min + 1.0) * tempo.count_roll)
+                .floor();
+            let beat = Beat {
+                start: start + burst.at,
+                every: burst.every.unwrap_or(0.0),
+                per_shot: (count * tempo.count).round(),
+            };
+            queue.add(beat, shots_by(burst, span.start)..shots_by(burst, last_shot));
+        }
+        let span = span.start.max(0.0)..span.end.min(spec.duration.unwrap_or(f64::INFINITY));
+        if spec.rate > 0.0 {
+            for (part, pace) in paces(plan, span.clone()) {
+                flow(&mut self.rate_carry, spec.rate * tempo.rate * pace, start, part, queue);
+            }
+        }
+        flow(
+            &mut self.distance_carry,
+            spec.per_distance * tempo.rate * tempo.speed,
+            start,
+            span,
+            queue,
+        );
+    }
+}
+
+/// Cuts `span`, which lies within one cycle, into parts that each have one multiplier of the rate.
+#[inline(always)]
+fn paces(plan: &Plan, span: Range<f64>) -> impl Iterator<Item = (Range<f64>, f64)> {
+    let end = span.end.min(plan.spec.duration.unwrap_or(f64::INFINITY));
+    let (slices, width) = match (plan.rate_slices.len(), plan.spec.cycle.or(plan.spec.duration)) {
+        (count @ 1.., Some(length)) => {
+            let width = length / count as f64;
+            ((span.start / width) as usize..((end / width) as usize).min(count - 1) + 1, width)
+        }
+        _ => (0..1, f64::MAX),
+    };
+    slices.map(move |slice| {
+        let part = span.start.max(slice as f64 * width)..end.min((slice + 1) as f64 * width);
+        (part, plan.rate_slices.get(slice).map_or(1.0, |&pace| pace.into()))
+    })
+}
+
+#[inline(always)]
+fn flow(carry: &mut f64, rate: f64, start: f64, span: Range<f64>, queue: &mut Queue) {
+    if rate > 0.0 && !span.is_empty() {
+        let due = *carry + rate * (span.end - span.start);
+        let (shots, every) = (whole_births(due, rate), rate.recip());
+        queue.add(
+            Beat { start: start + span.start + (1.0 - *carry) * every, every, per_shot: 1.0 },
+            0.0..shots,
+        );
+        *carry = due - shots;
+    }
+}
+
+#[inline(always)]
+fn whole_births(due: f64, rate: f64) -> f64 {
+    (due + (SLACK * rate).clamp(1e-9, 1e-3)).floor().max(0.0)
 }
 
 /// How often `burst` has fired by `time`.

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::dice::Kept;
-use super::pages::Lanes;
+use super::geometry::Pair;
 
 /// The rectangle that `ViewTop`, `View` and `die_outside_view` refer to, in logical pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,31 +20,62 @@ impl Default for View {
     }
 }
 
-impl View {
-    /// Selects the particles that are more than `margin` outside and have either been inside or
-    /// are never going to be. One that was born outside thus gets its chance to come in.
+/// The view and a margin, for particles that end on leaving it.
+#[derive(Clone, Copy)]
+pub(super) struct Bounds {
+    pub view: View,
+    pub margin: f32,
+    /// In the world. `None` where other forces might bring any particle in.
+    pub gravity: Option<[f32; 2]>,
+}
+
+impl Bounds {
+    /// Selects the particles that have left, given their path in the world through one step. One
+    /// that was born outside has not left, and lives for as long as it might come in.
     #[inline(always)]
-    pub(super) fn departed<S: Simd>(
-        &self,
-        simd: S,
-        lanes: &mut Lanes<S>,
-        margin: f32,
-        gravity: [f32; 2],
-    ) -> S::mask32s {
-        let seen = (lanes.rolls & Kept::<S>::SEEN).simd_ne(0);
-        let mut inside = S::mask32s::splat(simd, true);
-        let mut departed = !inside;
-        for (axis, gravity) in gravity.into_iter().enumerate() {
-            let (at, speed) = (lanes.position[axis], lanes.velocity[axis]);
-            let low = self.origin[axis] - margin;
-            let high = self.origin[axis] + self.size[axis] + margin;
-            let stays_low = speed.simd_le(0.0) & S::mask32s::splat(simd, gravity <= 0.0);
-            let stays_high = speed.simd_ge(0.0) & S::mask32s::splat(simd, gravity >= 0.0);
+    pub fn departed<S: Simd>(&self, simd: S, rolls: &mut S::u32s, path: &Path<S>) -> S::mask32s {
+        let (low, high) = (
+            self.view.origin.map(|side| side - self.margin),
+            [0, 1].map(|axis| self.view.origin[axis] + self.view.size[axis] + self.margin),
+        );
+        let Path { from, to, velocities: [before, after], seconds } = *path;
+        let was_inside = from.x.simd_gt(low[0])
+            & from.x.simd_lt(high[0])
+            & from.y.simd_gt(low[1])
+            & from.y.simd_lt(high[1]);
+        *rolls = was_inside.select(*rolls | Kept::<S>::SEEN, *rolls);
+        let seen = (*rolls & Kept::<S>::SEEN).simd_ne(0);
+
+        let mut departed = S::mask32s::splat(simd, false);
+        for (axis, [from, to, before, after]) in
+            [[from.x, to.x, before.x, after.x], [from.y, to.y, before.y, after.y]]
+                .into_iter()
+                .enumerate()
+        {
+            // One that turns round within the step may have been out and back.
+            let turning_point = from + before * seconds * before / (before - after) * 0.5;
+            let farthest = (before * after).simd_lt(0.0).select(turning_point, to);
             departed |=
-                at.simd_lt(low) & (seen | stays_low) | at.simd_gt(high) & (seen | stays_high);
-            inside &= at.simd_gt(low) & at.simd_lt(high);
+                seen & (farthest.min(to).simd_lt(low[axis]) | farthest.max(to).simd_gt(high[axis]));
+            if let Some(gravity) = self.gravity.map(|gravity| gravity[axis]) {
+                departed |= to.simd_lt(low[axis])
+                    & after.simd_le(0.0)
+                    & S::mask32s::splat(simd, gravity <= 0.0);
+                departed |= to.simd_gt(high[axis])
+                    & after.simd_ge(0.0)
+                    & S::mask32s::splat(simd, gravity >= 0.0);
+            }
         }
-        lanes.rolls = inside.select(lanes.rolls | Kept::<S>::SEEN, lanes.rolls);
         departed
     }
+}
+
+/// How particles moved through one step.
+#[derive(Clone, Copy)]
+pub(super) struct Path<S: Simd> {
+    pub from: Pair<S>,
+    pub to: Pair<S>,
+    /// At the start and at the end.
+    pub velocities: [Pair<S>; 2],
+    pub seconds: S::f32s,
 }

@@ -2,27 +2,30 @@
 
 use std::fmt;
 
-use fearless_simd::Level;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::budget::{Budget, LOWEST_FIRST};
-use super::emitter::{Emitter, Shared};
-use super::instance::{Handle, Instance, Play};
+use super::emitter::Emitter;
+use super::events::{Event, EventKind};
+use super::instance::{Handle, Instance};
+use super::play::Play;
+use super::shared::Shared;
 use super::view::View;
 use crate::effect::Effect;
 use crate::effect::schema::Bounds;
+use crate::effect::spec::Collider;
 
 /// The longest step, in seconds, that one [`World::update`] takes.
 pub const MAX_STEP: f64 = 0.25;
 /// A shorter step counts as none: dividing a move by it could overflow.
-const MIN_STEP: f64 = 1e-9;
+pub(super) const MIN_STEP: f64 = 1e-9;
 
 /// Counts of particles since the world was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Alive now.
+    /// Places in use now: particles, and the pieces of their ribbons.
     pub alive: usize,
     /// The most alive at once.
     pub peak: usize,
@@ -32,6 +35,8 @@ pub struct Stats {
     pub dropped: u64,
     /// Ended early, to make room for a higher priority.
     pub evicted: u64,
+    /// Events that found the queue full.
+    pub lost_events: u64,
 }
 
 /// Plays effects and steps their particles.
@@ -61,14 +66,7 @@ impl World {
     pub fn seeded(cap: usize, seed: u64) -> Self {
         Self {
             instances: Vec::new(),
-            shared: Shared {
-                level: Level::new(),
-                view: View::default(),
-                pool: Default::default(),
-                queue: Default::default(),
-                spawned: 0,
-                dropped: 0,
-            },
+            shared: Shared::new(cap),
             budget: Budget { cap, used: [0; 3] },
             spare_lists: Vec::new(),
             seeds: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -85,7 +83,7 @@ impl World {
         self.play_with(effect, Play::at(position))
     }
 
-    /// Like [`World::play`], with an aim, a seed or a layer.
+    /// Like [`World::play`], with an aim, a scale, a seed and so on.
     pub fn play_with(&mut self, effect: &Effect, play: Play) -> Handle {
         self.plays += 1;
         let handle = Handle { layer: play.layer, serial: self.plays };
@@ -95,10 +93,10 @@ impl World {
         let seed = play.seed.unwrap_or_else(|| self.seeds.next_u64());
         let list = self.spare_lists.pop().unwrap_or_default();
         let mut instance = Instance::new(handle, effect, &play, seed, list);
-        let priority = instance.priority();
-        instance.start(play.prewarm, self.budget.room_for(priority), &mut self.shared);
-        *self.budget.used_by(priority) += instance.alive();
-        let place = self.instances.partition_point(|other| other.handle < handle);
+        self.budget.spend(&mut instance, &mut self.shared, |instance, shared| {
+            instance.start(play.prewarm, shared)
+        });
+        let place = self.instances.partition_point(|other| other.handle() < handle);
         self.instances.insert(place, instance);
         self.settle();
         handle
@@ -110,11 +108,25 @@ impl World {
         if dt >= MIN_STEP {
             self.step(dt.min(MAX_STEP));
         }
-        let finished = self.instances.extract_if(.., |instance| instance.is_over());
-        self.spare_lists.extend(finished.map(|mut instance| {
+        for mut instance in self.instances.extract_if(.., |instance| instance.is_over()) {
+            if !instance.is_killed {
+                let (handle, position) = (instance.handle(), instance.position());
+                self.shared.events.post(Event {
+                    kind: EventKind::Finished,
+                    handle,
+                    emitter: None,
+                    position,
+                });
+            }
             instance.kill(&mut self.shared);
-            instance.emitters
-        }));
+            self.spare_lists.push(instance.emitters);
+        }
+    }
+
+    /// Takes the events since the last call, oldest first. At most [`MAX_EVENTS`](crate::MAX_EVENTS)
+    /// wait, and collisions may fill only half of that, so take them each frame.
+    pub fn take_events(&mut self) -> impl Iterator<Item = Event> {
+        self.shared.events.queue.drain(..)
     }
 
     /// Advances by all of `seconds`, in as many updates as that takes. It is for seeking and for
@@ -127,17 +139,14 @@ impl World {
     fn step(&mut self, dt: f64) {
         // All deaths come before any birth, so that every freed place can be used.
         let mut is_playing = [false; 3];
-        self.budget.used = [0; 3];
         for instance in &mut self.instances {
-            instance.step(dt, &mut self.shared);
-            *self.budget.used_by(instance.priority()) += instance.alive();
+            self.budget
+                .spend(instance, &mut self.shared, |instance, shared| instance.step(dt, shared));
             is_playing[instance.priority() as usize] = true;
         }
         for priority in LOWEST_FIRST.into_iter().rev().filter(|&level| is_playing[level as usize]) {
-            let emitting = |it: &&mut Instance| !it.stopped && it.priority() == priority;
-            for instance in self.instances.iter_mut().filter(emitting) {
-                let born = instance.emit(self.budget.room_for(priority), &mut self.shared);
-                *self.budget.used_by(priority) += born;
+            for instance in self.instances.iter_mut().filter(|it| it.priority() == priority) {
+                self.budget.spend(instance, &mut self.shared, Instance::emit);
             }
         }
         self.settle();
@@ -158,37 +167,6 @@ impl World {
         self.peak = self.peak.max(self.budget.alive());
     }
 
-    /// Moves an instance in a straight line during the next update, with births spread along it.
-    pub fn move_to(&mut self, handle: Handle, position: impl Into<[f32; 2]>) {
-        let position = position.into();
-        if let Some(instance) = self.instance_mut(handle).filter(|_| is_usable(position)) {
-            instance.destination = position;
-        }
-    }
-
-    /// Puts an instance somewhere else at once. Nothing is born on the way.
-    pub fn teleport(&mut self, handle: Handle, position: impl Into<[f32; 2]>) {
-        let position = position.into();
-        if let Some(instance) = self.instance_mut(handle).filter(|_| is_usable(position)) {
-            instance.teleport(position);
-        }
-    }
-
-    /// Turns the shapes and directions of an instance's later births. To aim the particles that
-    /// appear on playing, use [`Play::aim`].
-    pub fn aim(&mut self, handle: Handle, degrees: f32) {
-        if let Some(instance) = self.instance_mut(handle) {
-            instance.aim(degrees);
-        }
-    }
-
-    /// Ends an instance's births. Its particles live out their lives.
-    pub fn stop(&mut self, handle: Handle) {
-        if let Some(instance) = self.instance_mut(handle) {
-            instance.stopped = true;
-        }
-    }
-
     /// Removes an instance and its particles at once.
     pub fn kill(&mut self, handle: Handle) {
         if let Some(index) = self.index_of(handle) {
@@ -203,9 +181,7 @@ impl World {
 
     /// The next update removes what is left, with the others that have finished.
     fn kill_at(&mut self, index: usize) {
-        let instance = &mut self.instances[index];
-        *self.budget.used_by(instance.priority()) -= instance.alive();
-        instance.kill(&mut self.shared);
+        self.budget.spend(&mut self.instances[index], &mut self.shared, Instance::kill);
     }
 
     /// Gives `effect`'s settings to every running instance of the effect of that name.
@@ -213,13 +189,11 @@ impl World {
     /// Live particles keep their position, velocity, age and rolls. Emitters match by name: a
     /// removed one's particles vanish, an added one starts now, and past bursts do not fire again.
     pub fn reload(&mut self, effect: &Effect) {
-        let priority = effect.spec().priority;
         let is_stale = |it: &&mut Instance| it.effect.name() == effect.name() && !it.is_over();
         for instance in self.instances.iter_mut().filter(is_stale) {
-            *self.budget.used_by(instance.priority()) -= instance.alive();
-            let room = self.budget.room_for(priority).saturating_sub(instance.alive());
-            instance.reload(effect, room, &mut self.shared);
-            *self.budget.used_by(priority) += instance.alive();
+            self.budget.spend(instance, &mut self.shared, |instance, shared| {
+                instance.reload(effect, shared)
+            });
         }
         self.settle();
     }
@@ -229,6 +203,13 @@ impl World {
         if is_usable(view.origin) && is_usable(view.size) {
             self.shared.view = View { size: view.size.map(|side| side.max(0.0)), ..view };
         }
+    }
+
+    /// Replaces the game's colliders, which are in the world's coordinates. Every emitter with a
+    /// `collision` meets them all, so pass those near the view and not a whole level's.
+    pub fn set_colliders(&mut self, colliders: impl IntoIterator<Item = Collider>) {
+        self.shared.colliders.clear();
+        self.shared.colliders.extend(colliders);
     }
 
     /// What the host last said that it shows.
@@ -250,6 +231,7 @@ impl World {
             spawned,
             dropped,
             evicted: self.evicted,
+            lost_events: self.shared.events.lost,
         }
     }
 
@@ -263,12 +245,8 @@ impl World {
         self.instances.iter().filter(|instance| !instance.is_over())
     }
 
-    fn instance_mut(&mut self, handle: Handle) -> Option<&mut Instance> {
-        self.index_of(handle).map(|index| &mut self.instances[index])
-    }
-
-    fn index_of(&self, handle: Handle) -> Option<usize> {
-        self.instances.binary_search_by_key(&handle, |instance| instance.handle).ok()
+    pub(super) fn index_of(&self, handle: Handle) -> Option<usize> {
+        self.instances.binary_search_by_key(&handle, Instance::handle).ok()
     }
 }
 
@@ -279,6 +257,6 @@ impl fmt::Debug for World {
     }
 }
 
-fn is_usable(point: [f32; 2]) -> bool {
+pub(super) fn is_usable(point: [f32; 2]) -> bool {
     point.iter().all(|part| f64::from(part.abs()) <= Bounds::LARGE)
 }

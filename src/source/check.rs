@@ -8,6 +8,7 @@ use super::diagnostic::Problem;
 use super::suggest::{self, listed};
 use super::syntax::{Node, Word};
 use crate::effect::color::Color;
+use crate::effect::key::Easing;
 use crate::effect::schema::{Bounds, Field, Form, MAX_LIST_LEN, Record};
 use crate::effect::spec::EffectSpec;
 
@@ -47,7 +48,8 @@ impl Checker<'_> {
             Form::Colors => {
                 self.filled_list(node)?.iter().for_each(|item| self.value(item, &Form::Color));
             }
-            Form::Curve(value) => self.curve(node, value)?,
+            Form::Curve(value) => self.curve(node, value, Bounds::FRACTION)?,
+            Form::Mapping => self.curve(node, &Form::Number(Bounds::UNSIGNED), Bounds::SIGNED)?,
             Form::List(form) => self.list(node)?.iter().for_each(|item| self.value(item, form)),
             Form::Record(record) => {
                 let name = node.group.as_ref()?.name.as_ref();
@@ -114,24 +116,26 @@ impl Checker<'_> {
         }
     }
 
-    fn curve(&mut self, node: &Node, form: &Form) -> Option<()> {
-        let is_pair = |key: &Node| matches!(unnamed(key, '('), Some([_, _]));
-        unnamed(node, '[').filter(|keys| keys.iter().all(is_pair))?;
-        let mut latest = 0.0;
+    fn curve(&mut self, node: &Node, form: &Form, times: Bounds) -> Option<()> {
+        let is_key = |key: &Node| matches!(unnamed(key, '('), Some([_, _] | [_, _, _]));
+        unnamed(node, '[').filter(|keys| keys.iter().all(is_key))?;
+        let mut latest = times.min;
         for key in self.filled_list(node)? {
-            let [time, value] = key.items() else { continue };
+            let [time, value, easing @ ..] = key.items() else { continue };
             match literal::<f64>(time) {
-                Some(fraction) if (latest..=1.0).contains(&fraction) => latest = fraction,
-                Some(fraction) if (0.0..latest).contains(&fraction) => {
-                    let message = format!("`{}` goes back from {latest} to {fraction}", self.field);
-                    self.report(time, message, "put the keys in order of life fraction");
+                Some(next) if (latest..=times.max).contains(&next) => latest = next,
+                Some(next) if (times.min..latest).contains(&next) => {
+                    let message = format!("`{}` goes back from {latest} to {next}", self.field);
+                    self.report(time, message, "put the keys in order of their first number");
                 }
-                _ => {
-                    let message = format!("{} is not a life fraction from 0 to 1", time.text);
+                _ if times.max == 1.0 => {
+                    let message = format!("{} is not a fraction from 0 to 1", time.text);
                     self.report(time, message, "a key starts with 0 for birth, up to 1 for death");
                 }
+                _ => self.value(time, &Form::Number(times)),
             }
             self.value(value, form);
+            easing.iter().for_each(|easing| self.value(easing, &Easing::FORM));
         }
         Some(())
     }

@@ -2,6 +2,9 @@
 
 use super::diagnostic::Problem;
 use super::syntax::Node;
+use crate::effect::key::Key;
+use crate::effect::number::{Count, Range};
+use crate::effect::spec::{Collision, Shape, Trigger};
 use crate::effect::{Effect, Plan};
 
 pub(super) fn lint(effect: &Effect, root: &Node) -> Vec<Problem> {
@@ -12,7 +15,7 @@ pub(super) fn lint(effect: &Effect, root: &Node) -> Vec<Problem> {
         return vec![problem.help("add one, such as `Emitter(rate: 20)`")];
     }
     let warnings = effect.plans().iter().zip(list.items()).filter_map(|(plan, node)| {
-        let blank = why_blank(plan)?;
+        let blank = why_blank(plan, effect.plans())?;
         let culprit = blank.fields.iter().find_map(|field| node.field(field));
         let span = culprit.map_or(node.head().span, |value| value.span.clone());
         let message = format!("emitter `{}` shows nothing: {}", plan.name, blank.cause);
@@ -28,12 +31,16 @@ struct Blank {
     help: &'static str,
 }
 
-fn why_blank(plan: &Plan) -> Option<Blank> {
+fn why_blank(plan: &Plan, plans: &[Plan]) -> Option<Blank> {
     let Plan { spec, look, .. } = plan;
     let blank = |fields, cause, help| Some(Blank { fields, cause, help });
     let duration = spec.duration.unwrap_or(f64::INFINITY);
-    let bursts = spec.bursts.iter().any(|burst| burst.count.0 > 0);
-    let flows = duration > 0.0 && (spec.per_distance > 0.0 || spec.rate * duration > 0.999_999);
+    let bursts = spec.bursts.iter().any(|burst| burst.count.max > 0.0);
+    let rate = spec.rate * Key::highest(&spec.rate_over_cycle);
+    let in_all = rate * duration * spec.cycle.map_or(1.0, |_| spec.cycle_count());
+    let flows = duration > 0.0 && (spec.per_distance > 0.0 || in_all > 0.999_999);
+    let waits_in_vain = matches!(spec.trigger, Trigger::Collision { .. })
+        && plan.parent.is_some_and(|parent| plans[parent].spec.collision == Collision::Ignore);
     let can_show = |color: &[u16; 4], tint: &[u16; 4]| (0..4).any(|at| color[at].min(tint[at]) > 0);
     let brightest = look
         .color_over_life
@@ -41,21 +48,39 @@ fn why_blank(plan: &Plan) -> Option<Blank> {
         .fold([0; 4], |brightest, color| std::array::from_fn(|at| color[at].max(brightest[at])));
     let tints = if look.tints.is_empty() { &[[u16::MAX; 4]][..] } else { &look.tints };
 
-    if !bursts && !flows && spec.rate + spec.per_distance > 0.0 {
+    if waits_in_vain {
+        blank(
+            &["trigger"],
+            "its parent never collides",
+            "give the parent `collision: Die` or `collision: Bounce()`",
+        )
+    } else if spec.chance == 0.0 {
+        blank(&["chance"], "its chance is 0", "raise it, up to 1 for every time")
+    } else if spec.limit == Some(Count(0)) {
+        blank(&["limit"], "its limit is 0", "raise it, or leave it out")
+    } else if !bursts && !flows && rate + spec.per_distance > 0.0 {
         let help = "lengthen `duration`: the first birth comes after `1 / rate`";
         blank(&["duration"], "it ends before its first birth", help)
     } else if !bursts && !flows {
         let help = "add `rate: 20`, `bursts: [(count: 20)]` or `per_distance: 0.2`";
         blank(&["rate", "bursts", "per_distance"], "no particle is ever born", help)
-    } else if spec.prewarm >= spec.delay + plan.births_end + spec.lifetime.max {
+    } else if never_comes_down(plan) {
+        let help = "the default `direction` is up; give it `direction: 90`, or some `gravity`";
+        blank(&["direction", "shape"], "it starts above the view and never comes down", help)
+    } else if !plan.children.is_empty() {
+        // An unseen particle may be there to carry its children.
+        None
+    } else if !spec.until_stopped
+        && spec.prewarm >= spec.delay.max + plan.births_end + spec.lifetime.max
+    {
         blank(&["prewarm"], "it is over before it starts", "shorten `prewarm`")
-    } else if spec.size.max == 0.0 {
+    } else if spec.size.max == 0.0 && spec.ribbon.is_none() {
         blank(&["size"], "its size is 0", "give a diameter in pixels, such as `size: 8`")
-    } else if look.max_radius == 0.0 {
-        blank(&["size_over_life"], "its size is always 0", "raise a key above 0")
-    } else if spec.alpha_over_life.iter().all(|key| key.1 == 0.0) {
+    } else if look.max_radius == 0.0 && spec.ribbon.is_none() {
+        blank(&["size_over_life", "scale"], "its size is always 0", "raise a key above 0")
+    } else if Key::all_are(&spec.alpha_over_life, 0.0) {
         blank(&["alpha_over_life"], "it is always transparent", "raise a key above 0")
-    } else if spec.color_over_life.iter().all(|key| key.1.0[3] == 0) {
+    } else if spec.color_over_life.iter().all(|key| key.value.0[3] == 0) {
         blank(&["color_over_life"], "it is always transparent", ALPHA_DIGITS)
     } else if spec.color.0.iter().all(|color| color.0[3] == 0) {
         blank(&["color"], "it is transparent", ALPHA_DIGITS)
@@ -65,6 +90,17 @@ fn why_blank(plan: &Plan) -> Option<Blank> {
     } else {
         None
     }
+}
+
+fn never_comes_down(plan: &Plan) -> bool {
+    let spec = &plan.spec;
+    let off_up = ((spec.direction + 90.0 + 180.0).rem_euclid(360.0) - 180.0).abs();
+    spec.shape == Shape::ViewTop
+        && plan.ticking.is_none()
+        && plan.gravity[1] <= 0.0
+        && spec.offset.y <= 0.0
+        && (spec.speed == Range::fixed(0.0)
+            || spec.speed.min >= 0.0 && off_up + spec.spread / 2.0 <= 90.0)
 }
 
 const ALPHA_DIGITS: &str = "the last two of eight digits are opacity, and `00` is none";

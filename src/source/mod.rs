@@ -2,6 +2,8 @@
 
 mod check;
 pub(crate) mod diagnostic;
+pub(crate) mod images;
+pub(crate) mod links;
 mod lint;
 pub(crate) mod suggest;
 mod syntax;
@@ -13,7 +15,9 @@ use std::sync::Arc;
 use ron::extensions::Extensions;
 
 use crate::effect::Effect;
+use crate::effect::spec::EffectSpec;
 use diagnostic::{Diagnostic, Problem, Severity, Span};
+use images::{Fetch, Images};
 
 /// The largest effect file, in bytes.
 pub const MAX_FILE_BYTES: usize = 1 << 20;
@@ -32,7 +36,8 @@ impl fmt::Display for ParseError {
 }
 
 impl Effect {
-    /// Reads an effect from the text or bytes of a file. Errors call the file `NAME.ron`.
+    /// Reads an effect from the text or bytes of a file. Errors call the file `NAME.ron`. An effect
+    /// with images needs a [`Registry`](crate::Registry) to find them.
     ///
     /// ```
     /// let effect = emberfx::Effect::parse("puff", "Effect(emitters: [Emitter(rate: 20)])")?;
@@ -40,7 +45,14 @@ impl Effect {
     /// # Ok::<(), emberfx::ParseError>(())
     /// ```
     pub fn parse(name: &str, text: impl AsRef<[u8]>) -> Result<Self, ParseError> {
-        let reading = read(name, Path::new(&format!("{name}.ron")), text.as_ref());
+        let no_files = &mut |_: &Path| Err("only a `Registry` loads images".into());
+        let reading = read(
+            name,
+            Path::new(&format!("{name}.ron")),
+            text.as_ref(),
+            &mut Images::default(),
+            no_files,
+        );
         reading.effect.ok_or(ParseError(reading.diagnostics))
     }
 }
@@ -61,7 +73,13 @@ impl Reading {
     }
 }
 
-pub(crate) fn read(name: &str, path: &Path, bytes: &[u8]) -> Reading {
+pub(crate) fn read(
+    name: &str,
+    path: &Path,
+    bytes: &[u8],
+    images: &mut Images,
+    fetch: Fetch,
+) -> Reading {
     if bytes.len() > MAX_FILE_BYTES {
         let message = format!("this file is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
         return Reading::failed(vec![Diagnostic::of_file(path, &message)]);
@@ -74,22 +92,19 @@ pub(crate) fn read(name: &str, path: &Path, bytes: &[u8]) -> Reading {
     if let Some(root) = &root {
         check::check(root, &mut problems);
     }
-    if let Some(root) = root.filter(|_| problems.is_empty()) {
-        let options = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME);
-        match options.from_str(&text) {
-            Ok(spec) => {
-                let effect = Effect::new(name, spec);
-                let warning = |problem| located(Severity::Warning, problem);
-                return Reading {
-                    diagnostics: lint::lint(&effect, &root).into_iter().map(warning).collect(),
-                    key_taken: root.field("key").map(|key| warning(key_taken(key))),
-                    effect: Some(effect),
-                };
-            }
-            Err(error) => {
-                problems
-                    .push(Problem::new(span_at(&text, error.span.start), error.code.to_string()));
-            }
+    if let Some(root) = root.filter(|_| problems.is_empty())
+        && let Ok(spec) = values(&text).map_err(|problem| problems.push(problem))
+    {
+        links::check(&spec, &root, &mut problems);
+        let textures = images.textures(&spec, &root, fetch, &mut problems);
+        if problems.is_empty() {
+            let effect = Effect::new(name, spec, &textures, None);
+            let warning = |problem| located(Severity::Warning, problem);
+            return Reading {
+                diagnostics: lint::lint(&effect, &root).into_iter().map(warning).collect(),
+                key_taken: root.field("key").map(|key| warning(key_taken(key))),
+                effect: Some(effect),
+            };
         }
     }
 
@@ -101,6 +116,13 @@ pub(crate) fn read(name: &str, path: &Path, bytes: &[u8]) -> Reading {
         errors.push(Diagnostic::of_file(path, &format!("{unlisted} more errors are not listed")));
     }
     Reading::failed(errors)
+}
+
+fn values(text: &str) -> Result<EffectSpec, Problem> {
+    // These let a file write `1` for `Some(1)`, and `Wind(x: 1)` for `Wind((x: 1))`.
+    let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
+    let parsed = ron::Options::default().with_default_extension(extensions).from_str(text);
+    parsed.map_err(|error| Problem::new(span_at(text, error.span.start), error.code.to_string()))
 }
 
 fn key_taken(key: &syntax::Node) -> Problem {

@@ -75,10 +75,13 @@ pub(super) fn description(form: &Form) -> String {
         Form::Color => "a colour in double quotes".into(),
         Form::Colors => "a colour in double quotes, or a list of them in square brackets".into(),
         Form::Curve(_) => "a list of `(life fraction, value)` keys".into(),
+        Form::Mapping => "a list of `(parameter's value, multiplier)` keys".into(),
         Form::List(_) => "a list in square brackets".into(),
         Form::Record(_) => "named fields in round brackets".into(),
         Form::Choice(records) => {
-            let examples: Vec<String> = records.iter().map(choice_example).collect();
+            let brackets = |record: &Record| if record.fields.is_empty() { "" } else { "(...)" };
+            let examples: Vec<String> =
+                records.iter().map(|it| format!("{}{}", it.name, brackets(it))).collect();
             listed(examples.iter().map(String::as_str))
         }
     }
@@ -166,7 +169,7 @@ fn example(form: &Form) -> String {
         Form::Text => "\"smoke\"".into(),
         Form::Color | Form::Colors => "\"#ff8c14\"".into(),
         Form::Curve(Form::Color) => "[(0, \"#ffffff\"), (1, \"#ff000000\")]".into(),
-        Form::Curve(_) => "[(0, 1), (1, 0)]".into(),
+        Form::Curve(_) | Form::Mapping => "[(0, 1), (1, 0)]".into(),
         Form::List(item) => format!("[{}]", example(item)),
         Form::Record(record) => fields_example(record),
         Form::Choice(records) => records.first().map(choice_example).unwrap_or_default(),

@@ -42,6 +42,13 @@ impl<'a> Node<'a> {
         self.items().iter().find(|item| item.key.as_ref().is_some_and(|key| key.text == name))
     }
 
+    /// The value at the end of a path of fields or, where the file leaves it out, the last on the way.
+    pub fn at(&self, path: &[&str]) -> &Node<'a> {
+        path.split_first()
+            .and_then(|(first, rest)| Some(self.field(first)?.at(rest)))
+            .unwrap_or(self)
+    }
+
     /// The name before its bracket, or else the whole of it.
     pub fn head(&self) -> Word<'a> {
         let name = self.group.as_ref().and_then(|group| group.name.clone());

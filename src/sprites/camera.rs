@@ -14,3 +14,11 @@ impl Default for Camera {
         Self { offset: [0.0, 0.0], scale: 1.0 }
     }
 }
+
+impl Camera {
+    /// Where a point of the world lands on the target.
+    #[inline(always)]
+    pub fn pixel(&self, position: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|axis| (position[axis] - self.offset[axis]) * self.scale)
+    }
+}

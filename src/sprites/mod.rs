@@ -1,59 +1,25 @@
 //! The sprite list: all that a renderer needs, as plain data.
 
 mod camera;
-mod texture;
+mod parts;
 
 use std::ops::Range;
 
 pub use camera::Camera;
-pub use texture::{Mip, SpriteTexture};
+pub use parts::{Batch, Columns, Geometry, Mix, RibbonPiece, Sprite};
 
-use crate::effect::spec::SpriteShape;
-
-/// One particle as it is drawn.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Sprite {
-    /// Its centre, in logical pixels.
-    pub position: [f32; 2],
-    /// Its diameter, in logical pixels.
-    pub size: f32,
-    /// Red, green, blue and alpha in premultiplied linear light, where 65535 is 1. Blend it as
-    /// `color + behind × (1 - alpha)`; an additive particle has alpha 0.
-    pub color: [u16; 4],
-}
-
-/// Neighbouring sprites that one draw call can take.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Batch {
-    /// The layer of the instances that they belong to.
-    pub layer: i32,
-    /// Their picture.
-    pub shape: SpriteShape,
-    /// Their places in the list.
-    pub range: Range<usize>,
-}
-
-/// A list's sprites field by field, ready to upload. See [`Sprite`] for the meanings.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Columns<'a> {
-    /// Each centre's distance rightward.
-    pub x: &'a [f32],
-    /// Each centre's distance downward.
-    pub y: &'a [f32],
-    /// Each diameter.
-    pub size: &'a [f32],
-    /// Each colour.
-    pub color: &'a [[u16; 4]],
-}
+use crate::effect::Plan;
+use crate::effect::spec::Blend;
 
 pub(crate) struct ColumnsMut<'a> {
     pub x: &'a mut [f32],
     pub y: &'a mut [f32],
     pub size: &'a mut [f32],
     pub color: &'a mut [[u16; 4]],
+    // These are empty unless the sprites are posed.
+    pub height: &'a mut [f32],
+    pub angle: &'a mut [f32],
+    pub frame: &'a mut [f32],
 }
 
 /// Everything to draw in one frame, back to front. Keep one and refill it with
@@ -61,20 +27,26 @@ pub(crate) struct ColumnsMut<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct SpriteList {
     batches: Vec<Batch>,
+    len: usize,
+    /// One past the last posed sprite.
+    posed_len: usize,
     // The columns are longer than the list, so that refilling never has to clear them.
     x: Vec<f32>,
     y: Vec<f32>,
     size: Vec<f32>,
     color: Vec<[u16; 4]>,
+    /// Heights, angles and frames. They stay empty until a posed sprite needs them.
+    poses: [Vec<f32>; 3],
+    ribbon_pieces: Vec<RibbonPiece>,
 }
 
 impl SpriteList {
-    /// How many sprites it holds.
+    /// How many sprites it holds, not counting ribbons.
     pub fn len(&self) -> usize {
-        self.batches.last().map_or(0, |batch| batch.range.end)
+        self.len
     }
 
-    /// Whether there is nothing to draw.
+    /// Whether there is nothing at all to draw.
     pub fn is_empty(&self) -> bool {
         self.batches.is_empty()
     }
@@ -84,38 +56,64 @@ impl SpriteList {
         &self.batches
     }
 
-    /// The sprites of one of its batches.
+    /// The sprites of one of its batches; none for a batch of ribbons.
     pub fn sprites_of(&self, batch: &Batch) -> impl Iterator<Item = Sprite> {
-        self.sprites_in(batch.range.start..batch.range.end.min(self.len()))
+        let (geometry, start) = (batch.geometry, batch.range.start);
+        let len = match geometry {
+            Geometry::Upright => self.len,
+            Geometry::Posed => self.posed_len,
+            Geometry::Ribbon => 0,
+        };
+        (start..batch.range.end.min(len)).map(move |at| self.sprite(geometry, at))
     }
 
     /// All its sprites, in draw order.
     pub fn sprites(&self) -> impl Iterator<Item = Sprite> {
-        self.sprites_in(0..self.len())
+        self.batches.iter().flat_map(|batch| self.sprites_of(batch))
+    }
+
+    /// All its pieces of ribbon. A [`Geometry::Ribbon`] batch's range is within these.
+    pub fn ribbon_pieces(&self) -> &[RibbonPiece] {
+        &self.ribbon_pieces
     }
 
     /// All its sprites, field by field.
     pub fn columns(&self) -> Columns<'_> {
-        let len = self.len();
+        let (len, [height, angle, frame]) =
+            (self.len, self.poses.each_ref().map(|column| &column[..self.posed_len]));
         Columns {
             x: &self.x[..len],
             y: &self.y[..len],
             size: &self.size[..len],
             color: &self.color[..len],
+            height,
+            angle,
+            frame,
         }
     }
 
-    fn sprites_in(&self, range: Range<usize>) -> impl Iterator<Item = Sprite> {
-        range.map(|at| Sprite {
+    #[inline(always)]
+    pub(crate) fn sprite(&self, geometry: Geometry, at: usize) -> Sprite {
+        let size = self.size[at];
+        let [height, angle, frame] = match geometry {
+            Geometry::Posed => self.poses.each_ref().map(|column| column[at]),
+            _ => [size, 0.0, 0.0],
+        };
+        Sprite {
             position: [self.x[at], self.y[at]],
-            size: self.size[at],
+            size,
+            height,
+            angle,
+            frame: frame as usize,
             color: self.color[at],
-        })
+        }
     }
 
     /// Empties the list, and makes sure that its columns have `room`.
     pub(crate) fn reset(&mut self, room: usize) {
         self.batches.clear();
+        self.ribbon_pieces.clear();
+        (self.len, self.posed_len) = (0, 0);
         if self.x.len() < room {
             // An eighth to spare absorbs the sway of a steady effect.
             let len = room + room / 8;
@@ -129,20 +127,50 @@ impl SpriteList {
     pub(crate) fn append(
         &mut self,
         layer: i32,
-        shape: SpriteShape,
+        plan: &Plan,
+        geometry: Geometry,
         count: usize,
     ) -> ColumnsMut<'_> {
-        let start = self.len();
-        match self.batches.last_mut() {
-            Some(last) if (last.layer, last.shape) == (layer, shape) => last.range.end += count,
-            _ => self.batches.push(Batch { layer, shape, range: start..start + count }),
+        let (start, end) = (self.len, self.x.len());
+        self.len += count;
+        self.batch(layer, plan, geometry, start..self.len);
+        let mut posed = 0..0;
+        if geometry == Geometry::Posed {
+            self.poses.iter_mut().for_each(|column| column.resize(end, 0.0));
+            (posed, self.posed_len) = (start..end, self.len);
         }
-        let end = self.x.len();
-        ColumnsMut {
-            x: &mut self.x[start..end],
-            y: &mut self.y[start..end],
-            size: &mut self.size[start..end],
-            color: &mut self.color[start..end],
+        let [height, angle, frame] = self.poses.each_mut().map(|column| &mut column[posed.clone()]);
+        let [x, y, size] =
+            [&mut self.x, &mut self.y, &mut self.size].map(|column| &mut column[start..end]);
+        ColumnsMut { x, y, size, color: &mut self.color[start..end], height, angle, frame }
+    }
+
+    pub(crate) fn ribbon_pieces_mut(&mut self) -> &mut Vec<RibbonPiece> {
+        &mut self.ribbon_pieces
+    }
+
+    /// Puts the pieces from `first` on in a batch.
+    pub(crate) fn batch_ribbon_pieces(&mut self, layer: i32, plan: &Plan, first: usize) {
+        self.batch(layer, plan, Geometry::Ribbon, first..self.ribbon_pieces.len());
+    }
+
+    #[inline]
+    fn batch(&mut self, layer: i32, plan: &Plan, geometry: Geometry, range: Range<usize>) {
+        let mix = match plan.spec.blend {
+            Blend::Alpha | Blend::Add => Mix::Over,
+            Blend::Multiply => Mix::Multiply,
+            Blend::Screen => Mix::Screen,
+        };
+        let texture = &plan.look.texture;
+        match self.batches.last_mut() {
+            Some(last)
+                if (last.layer, last.geometry, last.mix, &last.texture)
+                    == (layer, geometry, mix, texture) =>
+            {
+                last.range.end = range.end;
+            }
+            _ if range.is_empty() => {}
+            _ => self.batches.push(Batch { layer, geometry, texture: texture.clone(), mix, range }),
         }
     }
 }

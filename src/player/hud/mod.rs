@@ -1,12 +1,13 @@
 //! What is drawn over the particles. None of it takes clicks: they all go to the stage.
 
 mod list;
+mod markers;
 mod problems;
 mod style;
 
 use std::time::Duration;
 
-use egui::{Align2, RichText, Stroke, Ui, vec2};
+use egui::{Align2, RichText, Ui, vec2};
 use emberfx::{Change, Kind};
 
 use super::input::HELP;
@@ -14,7 +15,7 @@ use super::library::Origin;
 use super::stage::Stage;
 use crate::terminal;
 use problems::Problems;
-use style::{ACCENT, DIM, MARGIN, MARKER, TEXT, WARNING, mono, panel, text};
+use style::{ACCENT, DIM, MARGIN, TEXT, WARNING, mono, panel, text};
 
 /// Times on show are means over this long, so that the digits can be read.
 const AVERAGING: Duration = Duration::from_millis(400);
@@ -49,9 +50,7 @@ impl Hud {
     }
 
     pub fn show(&mut self, ui: &Ui, stage: &Stage) {
-        for instance in stage.placed() {
-            ui.painter().circle_stroke(instance.position().into(), 5.0, Stroke::new(1.0, MARKER));
-        }
+        markers::show(ui, stage);
         if ui.content_rect().width() < MIN_WINDOW[0] || ui.content_rect().height() < MIN_WINDOW[1] {
             return;
         }
@@ -82,10 +81,18 @@ impl Hud {
             ("frame", format!("{:.1} ms", milliseconds(self.frame_time)), false),
             ("update", format!("{:.2} ms", milliseconds(self.update_time)), false),
         ];
+        let mut rows = rows.to_vec();
+        for parameter in stage.effect().iter().flat_map(|effect| &effect.spec().parameters) {
+            rows.push((
+                &parameter.name,
+                format!("{:.2}", stage.controls.value_of(parameter)),
+                false,
+            ));
+        }
         let width = rows.iter().map(|row| row.1.len()).max().unwrap_or(0);
         egui::Grid::new("figures").min_row_height(0.0).show(ui, |ui| {
             for (label, value, is_strained) in rows {
-                ui.label(text(label, DIM));
+                ui.label(text(emberfx::printable(label), DIM));
                 ui.label(mono(
                     format!("{value:>width$}"),
                     if is_strained { WARNING } else { TEXT },
@@ -93,8 +100,14 @@ impl Hud {
                 ui.end_row();
             }
         });
-        let modes =
-            [(stage.paused, "paused"), (stage.slow, "slow motion"), (stage.repeating, "repeat")];
+        let aim = format!("aim {:.0}°", stage.controls.aim);
+        let modes = [
+            (stage.paused, "paused"),
+            (stage.slow, "slow motion"),
+            (stage.repeating, "repeat"),
+            (stage.controls.mirrored, "mirrored"),
+            (stage.controls.aim != 0.0, &aim),
+        ];
         let modes: Vec<&str> =
             modes.into_iter().filter_map(|(is_on, name)| is_on.then_some(name)).collect();
         if !modes.is_empty() {
@@ -119,7 +132,10 @@ fn hint(stage: &Stage) -> String {
     };
     let action = match stage.effect().map(emberfx::Effect::kind) {
         _ if stage.paused => "Paused: Space resumes",
-        Some(Kind::OneShot) => "Click to play",
+        _ if stage.effect().is_some_and(emberfx::Effect::uses_target) => {
+            "Click to play, T to move the target"
+        }
+        Some(Kind::OneShot) => "Click to play, wheel to aim",
         Some(Kind::Trail) => "Drag to lay a trail",
         Some(Kind::Endless) => "Click to place, right click to stop",
         None => "Fix the error to play",

@@ -1,11 +1,9 @@
-use emberfx::Registry;
-
 use super::*;
 use crate::built_in;
 use crate::player::Origin;
 
 fn stage() -> Stage {
-    let library = Library::new(Registry::from_sources(built_in::EFFECTS), Origin::BuiltIn);
+    let library = Library::new(built_in::registry(), Origin::BuiltIn);
     Stage::new(library, World::seeded(100_000, 1))
 }
 

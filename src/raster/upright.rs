@@ -1,49 +1,67 @@
-//! How much of each pixel a sprite covers: trilinear filtering, eight pixels of a row at a time.
-
-use std::ops::Range;
+//! Upright sprites of built-in shapes: the common case, which needs no per-pixel set-up.
 
 use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 
-use crate::sprites::{Camera, SpriteTexture};
-
-/// Pixels sampled at once. Most particles are narrower, so wider vectors would run half empty.
-pub(super) const SPAN: usize = 8;
-const DIAMETER: f32 = SpriteTexture::DIAMETER as f32;
+use super::area::Area;
+use super::band::{Band, SPAN, pixel_centres};
+use crate::effect::texture::{Texels, Texture};
+use crate::sprites::{Camera, Mix, Sprite};
 
 /// A sprite in the target's pixels.
-pub(super) struct Placed {
+pub(super) struct Upright {
     centre: [f32; 2],
     diameter: f32,
-    /// Below 1 where the sprite is drawn larger than it is.
-    pub brightness: f32,
+    /// Dimmed where the sprite is drawn larger than it is.
+    color: [f32; 4],
 }
 
-impl Placed {
+impl Upright {
     #[inline(always)]
-    pub fn new(position: [f32; 2], size: f32, camera: Camera) -> Self {
-        let wanted = size * camera.scale;
-        let diameter = wanted.max(SpriteTexture::MIN_DIAMETER as f32);
-        let centre = [0, 1].map(|axis| (position[axis] - camera.offset[axis]) * camera.scale);
-        Self { centre, diameter, brightness: (wanted / diameter) * (wanted / diameter) }
+    pub fn new(sprite: Sprite, camera: Camera) -> Self {
+        let wanted = sprite.size * camera.scale;
+        let diameter = wanted.max(Texture::MIN_SIZE);
+        let dimming = (wanted / diameter) * (wanted / diameter) / 65535.0;
+        Self {
+            centre: camera.pixel(sprite.position),
+            diameter,
+            color: sprite.color.map(|part| f32::from(part) * dimming),
+        }
     }
 
-    /// From the centre to beyond the last pixel that filtering can touch.
+    /// Out to beyond the last pixel that filtering can touch.
     #[inline(always)]
-    pub fn max_reach(&self) -> f32 {
-        self.diameter / 2.0 + (self.diameter / DIAMETER).max(1.0)
+    pub fn area(&self, texture: &Texture) -> Area {
+        let blur = (2.0 * self.diameter / texture.mips()[0].size[0] as f32).max(1.0);
+        let reach = if self.color == [0.0; 4] { 0.0 } else { self.diameter / 2.0 + blur };
+        Area { centre: self.centre, reach: [reach; 2] }
     }
 
-    /// Those of `within` whose centres are nearer than `reach` along `axis`.
     #[inline(always)]
-    pub fn pixels(&self, axis: usize, reach: f32, within: Range<usize>) -> Range<usize> {
-        let first_after =
-            |at: f32| (at + 0.5).max(within.start as f32).min(within.end as f32) as i32 as usize;
-        first_after(self.centre[axis] - reach)..first_after(self.centre[axis] + reach)
+    pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, shape: &Shape, mix: Mix) {
+        let [finer, coarser] = shape.layers(self);
+        let [columns, rows] = band.touch(Area { centre: self.centre, reach: [coarser.reach(); 2] });
+        for column in columns.step_by(SPAN) {
+            let (across_finer, across_coarser) =
+                (finer.across(simd, column), coarser.across(simd, column));
+            for row in rows.clone() {
+                let mut coverage = finer.sample(simd, &across_finer, row);
+                if coarser.weight > 0.0 {
+                    coverage += coarser.sample(simd, &across_coarser, row);
+                }
+                let [red, green, blue, alpha] = self.color;
+                band.blend(
+                    simd,
+                    [column, row],
+                    [coverage * red, coverage * green, coverage * blue, coverage * alpha],
+                    mix,
+                );
+            }
+        }
     }
 }
 
-/// A [`SpriteTexture`] laid out for the processor.
-pub(super) struct Texture(Vec<Mip>);
+/// A built-in shape laid out for the processor.
+pub(super) struct Shape(Vec<Mip>);
 
 struct Mip {
     side: usize,
@@ -51,22 +69,23 @@ struct Mip {
     pairs: Vec<u32>,
 }
 
-impl Texture {
-    pub fn new(picture: &SpriteTexture) -> Self {
-        let mips = picture.mips().iter().map(|mip| {
+impl Shape {
+    pub fn new(texture: &Texture) -> Self {
+        let mips = texture.mips().iter().filter_map(|mip| {
+            let Texels::Coverage(coverage) = &mip.texels else { return None };
             let texel = |at: usize| {
-                mip.coverage.get(at).map_or(0, |coverage| (coverage * 65535.0 + 0.5) as u32)
+                coverage.get(at).map_or(0, |coverage| (coverage * 65535.0 + 0.5) as u32)
             };
-            let pairs = (0..mip.coverage.len()).map(|at| texel(at) | texel(at + 1) << 16);
-            Mip { side: mip.side, pairs: pairs.collect() }
+            let pairs = (0..coverage.len()).map(|at| texel(at) | texel(at + 1) << 16);
+            Some(Mip { side: mip.size[0], pairs: pairs.collect() })
         });
         Self(mips.collect())
     }
 
     /// The two resolutions to mix for `placed`, the finer first.
     #[inline(always)]
-    pub fn layers(&self, placed: &Placed) -> [Layer<'_>; 2] {
-        let level = (DIAMETER / placed.diameter).log2().max(0.0);
+    fn layers(&self, placed: &Upright) -> [Layer<'_>; 2] {
+        let level = (self.0[0].side as f32 / 2.0 / placed.diameter).log2().max(0.0);
         let finer = (level as usize).min(self.0.len() - 1);
         let mix = level - finer as f32;
         let coarser = if mix > 0.0 { (finer + 1).min(self.0.len() - 1) } else { finer };
@@ -86,16 +105,16 @@ impl Texture {
 }
 
 /// One resolution of a texture, laid over one sprite.
-pub(super) struct Layer<'a> {
+struct Layer<'a> {
     mip: &'a Mip,
-    pub weight: f32,
+    weight: f32,
     centre: [f32; 2],
     texels_per_pixel: f32,
     middle: f32,
 }
 
 /// Where a span's pixels fall across a layer. It is the same for every row.
-pub(super) struct Across<S: Simd> {
+struct Across<S: Simd> {
     texels: [usize; SPAN],
     fractions: f32x8<S>,
 }
@@ -103,13 +122,13 @@ pub(super) struct Across<S: Simd> {
 impl Layer<'_> {
     /// From the sprite's centre to where this layer fades out, half a texel past the shape.
     #[inline(always)]
-    pub fn reach(&self) -> f32 {
+    fn reach(&self) -> f32 {
         (self.mip.side as f32 / 4.0 + 0.5) / self.texels_per_pixel
     }
 
     #[inline(always)]
-    pub fn across<S: Simd>(&self, simd: S, first_column: usize) -> Across<S> {
-        let columns = f32x8::from_fn(simd, |lane| lane as f32 + 0.5) + first_column as i32 as f32;
+    fn across<S: Simd>(&self, simd: S, first_column: usize) -> Across<S> {
+        let columns = pixel_centres(simd, first_column);
         let at = (columns - self.centre[0]) * self.texels_per_pixel + self.middle;
         let at = at.max(0.0).min(self.mip.side as f32 - 1.0);
         let texels = at.to_int::<i32x8<S>>();
@@ -122,7 +141,7 @@ impl Layer<'_> {
 
     /// This layer's weighted share of the coverage of one span.
     #[inline(always)]
-    pub fn sample<S: Simd>(&self, simd: S, across: &Across<S>, row: usize) -> f32x8<S> {
+    fn sample<S: Simd>(&self, simd: S, across: &Across<S>, row: usize) -> f32x8<S> {
         let at = (row as i32 as f32 + 0.5 - self.centre[1]) * self.texels_per_pixel + self.middle;
         let at = at.max(0.0).min(self.mip.side as f32 - 1.0);
         let texel = (at as i32).min(self.mip.side as i32 - 2);

@@ -1,0 +1,172 @@
+//! An emitter's settings, with what is worked out from them once.
+
+use super::curve::Curve;
+use super::key::Key;
+use super::look::Look;
+use super::outline::Outline;
+use super::spec::{Align, Collision, EffectSpec, Emitter, Force, Trigger};
+use super::texture::Texture;
+
+/// `rate_over_cycle` is followed in this many even slices, each at the curve's mean there.
+pub(crate) const RATE_SLICES: usize = 256;
+
+/// What in a particle's life can start a child emitter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Moment {
+    Birth,
+    Alive,
+    Death,
+    Collision,
+}
+
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub name: String,
+    pub spec: Emitter,
+    pub look: Look,
+    pub outline: Outline,
+    /// When nothing more can be born, on the emitter's clock.
+    pub births_end: f64,
+    /// The multiplier of `rate` in each slice. Empty where it is always 1.
+    pub rate_slices: Vec<f32>,
+    /// With wind folded in, which needs no more than that.
+    pub gravity: [f32; 2],
+    pub drag: f32,
+    /// Present where motion has no closed form or must be watched, and so steps on a fixed tick.
+    pub ticking: Option<Ticking>,
+    /// The position of a child's parent.
+    pub parent: Option<usize>,
+    /// The position of each child, and what starts it.
+    pub children: Vec<(usize, Moment)>,
+    /// For each entry of `driven`: its parameter's position, and its curve.
+    pub drives: Vec<(usize, Option<Curve>)>,
+    /// In a looped effect, the seconds and the distance after which the rolls repeat.
+    pub looping: Option<[f64; 2]>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Ticking {
+    pub speed_over_life: Option<Curve>,
+    pub heading_over_life: Option<Curve>,
+    /// The fraction of life at which homing starts.
+    pub homing_after: Option<f32>,
+    pub tracks_heading: bool,
+    /// Whether any child waits for each [`Moment`].
+    pub is_watched: [bool; 4],
+}
+
+impl EffectSpec {
+    /// The name of the emitter at `position`.
+    pub(crate) fn emitter_name(&self, position: usize) -> String {
+        self.emitters[position].name.clone().unwrap_or_else(|| position.to_string())
+    }
+
+    /// For each emitter, its parent's position; `None` too where the name is unknown.
+    pub(crate) fn parents(&self) -> Vec<Option<usize>> {
+        let names: Vec<String> =
+            (0..self.emitters.len()).map(|position| self.emitter_name(position)).collect();
+        let find = |parent: &str| names.iter().position(|name| name == parent);
+        self.emitters.iter().map(|emitter| emitter.trigger.parent().and_then(find)).collect()
+    }
+}
+
+/// The plans in the file's order, and their positions with parents before children.
+pub(super) fn plans(
+    spec: &EffectSpec,
+    textures: &[Texture],
+    looping: Option<[f64; 2]>,
+) -> (Vec<Plan>, Vec<usize>) {
+    let parents = spec.parents();
+    let mut order: Vec<usize> = (0..parents.len()).collect();
+    order.sort_by_key(|&position| std::iter::successors(Some(position), |&at| parents[at]).count());
+
+    let mut plans: Vec<Option<Plan>> = parents.iter().map(|_| None).collect();
+    for &position in &order {
+        let emitter = &spec.emitters[position];
+        let children = (0..parents.len()).filter(|&child| parents[child] == Some(position));
+        let children: Vec<_> = children
+            .filter_map(|child| Some((child, moment(&spec.emitters[child].trigger)?)))
+            .collect();
+        let parent = parents[position].and_then(|parent| plans[parent].as_ref());
+        let look =
+            Look::new(emitter, textures[position].clone(), parent.map(|parent| &parent.look));
+        let (gravity, drag) = with_wind(emitter);
+        let drives = emitter.driven.iter().filter_map(|drive| {
+            let parameter =
+                spec.parameters.iter().position(|parameter| parameter.name == drive.by)?;
+            Some((parameter, drive.curve.as_deref().map(Curve::new)))
+        });
+        plans[position] = Some(Plan {
+            name: spec.emitter_name(position),
+            spec: emitter.clone(),
+            outline: Outline::new(emitter),
+            births_end: emitter.timed_births_end().max(emitter.trail_end()),
+            rate_slices: rate_slices(emitter),
+            ticking: ticking(emitter, &look, &children),
+            parent: parents[position],
+            drives: drives.collect(),
+            look,
+            gravity,
+            drag,
+            children,
+            looping,
+        });
+    }
+    (plans.into_iter().flatten().collect(), order)
+}
+
+fn moment(trigger: &Trigger) -> Option<Moment> {
+    match trigger {
+        Trigger::Start => None,
+        Trigger::Birth { .. } => Some(Moment::Birth),
+        Trigger::Alive { .. } => Some(Moment::Alive),
+        Trigger::Death { .. } => Some(Moment::Death),
+        Trigger::Collision { .. } => Some(Moment::Collision),
+    }
+}
+
+/// grip × (wind - v) is more gravity and more drag.
+fn with_wind(emitter: &Emitter) -> ([f32; 2], f32) {
+    let ([mut x, mut y], mut drag) = ([emitter.gravity.x, emitter.gravity.y], emitter.drag);
+    for force in &emitter.forces {
+        if let Force::Wind(wind) = force {
+            (x, y, drag) = (x + wind.x * wind.grip, y + wind.y * wind.grip, drag + wind.grip);
+        }
+    }
+    ([x as f32, y as f32], drag as f32)
+}
+
+pub(super) fn rate_slices(emitter: &Emitter) -> Vec<f32> {
+    if Key::all_are(&emitter.rate_over_cycle, 1.0) {
+        return Vec::new();
+    }
+    let middles: [f32; RATE_SLICES] =
+        std::array::from_fn(|slice| (slice as f32 + 0.5) / RATE_SLICES as f32);
+    Curve::new(&emitter.rate_over_cycle).at_each(middles).to_vec()
+}
+
+fn ticking(emitter: &Emitter, look: &Look, children: &[(usize, Moment)]) -> Option<Ticking> {
+    let unless =
+        |keys: &[Key<f64>], plain: f64| (!Key::all_are(keys, plain)).then(|| Curve::new(keys));
+    let moments = [Moment::Birth, Moment::Alive, Moment::Death, Moment::Collision];
+    let ticking = Ticking {
+        speed_over_life: unless(&emitter.speed_over_life, 1.0),
+        heading_over_life: unless(&emitter.heading_over_life, 0.0),
+        homing_after: emitter.forces.iter().find_map(|force| match force {
+            Force::Homing { after } => Some(*after as f32),
+            _ => None,
+        }),
+        tracks_heading: look.posing.as_ref().is_some_and(|posing| posing.align == Align::Motion),
+        is_watched: moments.map(|moment| children.iter().any(|child| child.1 == moment)),
+    };
+    let is_needed = ticking.speed_over_life.is_some()
+        || ticking.heading_over_life.is_some()
+        || ticking.tracks_heading
+        || !children.is_empty()
+        || emitter.forces.iter().any(|force| !matches!(force, Force::Wind(_)))
+        || emitter.max_speed.is_some()
+        || emitter.collision != Collision::Ignore
+        || emitter.until_stopped
+        || emitter.ribbon.is_some();
+    is_needed.then_some(ticking)
+}

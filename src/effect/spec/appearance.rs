@@ -1,0 +1,146 @@
+//! How particles look.
+
+use super::*;
+use crate::effect::color::Color;
+
+choice! {
+    /// The picture of a particle.
+    Picture {
+        /// An opaque disc with a smooth edge.
+        Disc,
+        /// A soft light that fades from its centre to nothing.
+        Glow,
+        /// An opaque square.
+        Square,
+        /// A thin circle.
+        Ring,
+        /// A four-pointed sparkle.
+        Star,
+        /// A drop with its head to the right and a fading tail: for `stretch`.
+        Streak,
+        /// A lumpy cloud: for smoke, with a random `rotation`.
+        Puff,
+        /// A PNG file, or a flipbook of frames in one.
+        Image(Image),
+    }
+}
+
+record! {
+    /// A picture from a file.
+    Image as "Image" {
+        /// Relative to the effect's file.
+        path: String => Form::Text;
+        /// Frames across the image.
+        columns: Count = Count(1) => Form::Number(Bounds::new(1.0, 256.0).whole());
+        /// Frames down the image.
+        rows: Count = Count(1) => Form::Number(Bounds::new(1.0, 256.0).whole());
+        /// How many cells to use, row by row. Left out, all of them.
+        frames: Option<Count> = None => Form::Number(Bounds::new(1.0, 256.0).whole());
+        /// Which frame a particle shows.
+        animation: Animation = Animation::OverLife => Animation::FORM;
+        /// How the picture is enlarged and shrunk.
+        filter: Filter = Filter::Smooth => Filter::FORM;
+    }
+}
+
+choice! {
+    /// Which frame of a flipbook a particle shows.
+    #[derive(Copy)]
+    Animation {
+        /// All of them in turn, once over its life.
+        OverLife,
+        /// All of them in turn, over and over.
+        Loop {
+            /// Frames each second.
+            fps: f64 => Form::Number(Bounds::new(0.0, 1000.0)), "1/s";
+        },
+        /// One, chosen at birth.
+        Random,
+    }
+}
+
+choice! {
+    /// How an image is enlarged and shrunk.
+    #[derive(Copy, Eq, Hash)]
+    Filter {
+        /// Blends neighbouring pixels.
+        Smooth,
+        /// Keeps pixels square: for pixel art.
+        Nearest,
+    }
+}
+
+record! {
+    /// Multipliers of a picture's two sides.
+    Scale as "Scale" {
+        /// Of its width.
+        x: f64 = 1.0 => Form::Number(Bounds::new(0.0, 1000.0));
+        /// Of its height.
+        y: f64 = 1.0 => Form::Number(Bounds::new(0.0, 1000.0));
+    }
+}
+
+record! {
+    /// A point of a picture, in fractions of its sides.
+    Pivot as "Pivot" {
+        /// 0 is the left edge and 1 the right.
+        x: f64 = 0.5 => Form::Number(Bounds::new(-100.0, 100.0));
+        /// 0 is the top edge and 1 the bottom.
+        y: f64 = 0.5 => Form::Number(Bounds::new(-100.0, 100.0));
+    }
+}
+
+choice! {
+    /// What a picture's `rotation` counts from.
+    #[derive(Copy, Eq)]
+    Align {
+        /// The screen: at 0 it is upright.
+        Screen,
+        /// The instance's present aim.
+        Aim,
+        /// The particle's travel: at 0 the picture's right side leads. At rest the angle holds.
+        Motion,
+    }
+}
+
+choice! {
+    /// How a particle chooses from a list of colours.
+    #[derive(Copy, Eq)]
+    ColorChoice {
+        /// One colour of the list.
+        Pick,
+        /// Any point along the list, as a gradient.
+        Between,
+    }
+}
+
+choice! {
+    /// How a particle mixes with what is behind it.
+    #[derive(Copy, Eq, Hash)]
+    Blend {
+        /// Covers it, like paint.
+        Alpha,
+        /// Brightens it, like light.
+        Add,
+        /// Darkens and stains it, like a shadow or coloured glass.
+        Multiply,
+        /// Brightens it, but eases off before white.
+        Screen,
+    }
+}
+
+record! {
+    /// A band along a particle's recent path, in the colour that the particle had there. Each
+    /// 1/60 s of it takes one place under the cap.
+    Ribbon as "Ribbon" {
+        /// How much of the path it covers.
+        seconds: f64 = 0.3 => Form::Number(Bounds::new(0.01, 60.0)), "s";
+        /// Across the band.
+        width: f64 = 2.0 => Form::Number(Bounds::UNSIGNED), "px";
+        /// Multiplies `width` from the head (0) to the tail (1).
+        width_along: Vec<Key<f64>> = vec![Key::new(0.0, 1.0), Key::new(1.0, 0.0)]
+            => Form::Curve(&Form::Number(Bounds::UNSIGNED));
+        /// Multiplies the colour from the head (0) to the tail (1).
+        color_along: Vec<Key<Color>> = Key::constant(Color::WHITE) => Form::Curve(&Form::Color);
+    }
+}

@@ -1,0 +1,160 @@
+//! An emitter's fields.
+
+use super::*;
+use crate::effect::color::{Color, Colors};
+
+const MULTIPLIERS: Form = Form::Curve(&Form::Number(Bounds::UNSIGNED));
+
+record! {
+    /// One source of particles, with its own clock.
+    Emitter as "Emitter" {
+        /// Unique in the effect. Reloads, random rolls and triggers go by it. Left out, it is the
+        /// emitter's position in the list, from 0.
+        name: Option<String> = None => Form::Text;
+        /// What starts its clock. A child gets one clock each time its trigger happens.
+        trigger: Trigger = Trigger::Start => Trigger::FORM;
+        /// The chance that the trigger starts it.
+        chance: f64 = 1.0 => Form::Number(Bounds::FRACTION);
+        /// From the trigger to the start of the clock, rolled for each trigger. `at`, `duration`,
+        /// `rate` and `cycle` run on that clock.
+        delay: Range = Range::fixed(0.0) => Form::Range(Bounds::UNSIGNED), "s";
+        /// Groups of particles born at one moment.
+        bursts: Vec<Burst> = Vec::new() => Form::List(&Burst::FORM);
+        /// Steady births. The first comes after `1 / rate`.
+        rate: f64 = 0.0 => Form::Number(Bounds::AMOUNT), "1/s";
+        /// Multiplies `rate` through each `cycle` or, with none, through `duration`.
+        rate_over_cycle: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
+        /// Births per pixel that the instance, or a child's parent, moves.
+        per_distance: f64 = 0.0 => Form::Number(Bounds::AMOUNT), "1/px";
+        /// How long `rate` and `per_distance` last; a birth due exactly at the end happens. Left
+        /// out, they last until stopped.
+        duration: Option<f64> = None => Form::Number(Bounds::UNSIGNED), "s";
+        /// The clock starts again this often, so `bursts` and `duration` repeat.
+        cycle: Option<f64> = None => Form::Number(Bounds::POSITIVE), "s";
+        /// How many cycles there are. Left out, they go on until stopped.
+        cycles: Option<Count> = None => Form::Number(Bounds::new(1.0, Bounds::LARGE).whole());
+        /// Start as if this much time had passed. Children follow their parent.
+        prewarm: f64 = 0.0 => Form::Number(Bounds::UNSIGNED), "s";
+        /// The most of its particles alive at once in one instance. Births beyond it are skipped.
+        limit: Option<Count> = None => Form::Number(Bounds::UNSIGNED.whole());
+
+        /// Where particles are born.
+        shape: Shape = Shape::Point => Shape::FORM;
+        /// Whether they are born on the shape's outline and not inside it.
+        edge: bool = false => Form::Flag;
+        /// Moves the shape from the instance, or from a child's parent. It turns with the aim.
+        offset: Vector = Vector::default() => Vector::FORM, "px";
+        /// Whether particles stay behind when the instance moves or turns.
+        space: Space = Space::World => Space::FORM;
+        /// What they take from the instance, or from a child's parent.
+        inherit: Inherit = Inherit::default() => Inherit::FORM;
+        /// How long a particle lives. One that rolls 0 or less never appears.
+        lifetime: Range = Range::fixed(1.0) => Form::Range(Bounds::SIGNED.reaching_positive()), "s";
+        /// Whether a particle's life repeats until the instance is stopped. It then ends with the
+        /// life that it is in.
+        until_stopped: bool = false => Form::Flag;
+        /// Whether a particle ends once it has left the view.
+        die_outside_view: bool = false => Form::Flag;
+
+        /// Speed at birth. Negative goes backward.
+        speed: Range = Range::fixed(100.0) => Form::Range(Bounds::SIGNED), "px/s";
+        /// Centre of the launch cone: 0 is right, -90 is up.
+        direction: f64 = -90.0 => Form::Number(Bounds::SIGNED), "°";
+        /// Full width of the launch cone.
+        spread: f64 = 360.0 => Form::Number(Bounds::new(0.0, 360.0)), "°";
+        /// What `direction` counts from.
+        direction_from: DirectionFrom = DirectionFrom::Aim => DirectionFrom::FORM;
+        /// Constant acceleration. It never turns with the aim.
+        gravity: Vector = Vector::default() => Vector::FORM, "px/s²";
+        /// Air resistance: dv/dt = gravity - drag × v.
+        drag: f64 = 0.0 => Form::Number(Bounds::UNSIGNED), "1/s";
+        /// Further pushes and pulls, which add up.
+        forces: Vec<Force> = Vec::new() => Form::List(&Force::FORM);
+        /// The most speed that a particle can have or gather.
+        max_speed: Option<f64> = None => Form::Number(Bounds::UNSIGNED), "px/s";
+        /// Multiplies how fast a particle travels as it ages.
+        speed_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
+        /// Turns its travel clockwise as it ages.
+        heading_over_life: Vec<Key<f64>> = Key::constant(0.0)
+            => Form::Curve(&Form::Number(Bounds::SIGNED)), "°";
+        /// What a particle does on meeting a collider.
+        collision: Collision = Collision::Ignore => Collision::FORM;
+
+        /// The picture of a particle.
+        sprite: Picture = Picture::Disc => Picture::FORM;
+        /// Diameter, or an image's width.
+        size: Range = Range::fixed(8.0) => Form::Range(Bounds::UNSIGNED), "px";
+        /// Multiplies `size` as a particle ages.
+        size_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
+        /// Multiplies width and height apart.
+        scale: Scale = Scale::default() => Scale::FORM;
+        /// Multiplies the width alone as a particle ages.
+        width_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
+        /// Multiplies the height alone as a particle ages.
+        height_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
+        /// The point of the picture that is on the particle, and that it turns about.
+        pivot: Pivot = Pivot::default() => Pivot::FORM;
+        /// What `rotation` counts from.
+        align: Align = Align::Screen => Align::FORM;
+        /// The picture's angle at birth, clockwise.
+        rotation: Range = Range::fixed(0.0) => Form::Range(Bounds::SIGNED), "°";
+        /// How fast the picture turns, clockwise.
+        spin: Range = Range::fixed(0.0) => Form::Range(Bounds::SIGNED), "°/s";
+        /// Adds this much of its travel to the width, and aligns the picture with its motion.
+        stretch: f64 = 0.0 => Form::Number(Bounds::new(0.0, 1000.0)), "s";
+        /// One colour, or a list that each particle chooses from.
+        color: Colors = Colors(vec![Color::WHITE]) => Form::Colors;
+        /// How a particle chooses from the `color` list.
+        color_choice: ColorChoice = ColorChoice::Pick => ColorChoice::FORM;
+        /// Multiplies `color` as a particle ages.
+        color_over_life: Vec<Key<Color>> = Key::constant(Color::WHITE) => Form::Curve(&Form::Color);
+        /// Multiplies opacity as a particle ages.
+        alpha_over_life: Vec<Key<f64>> = Key::constant(1.0) => Form::Curve(&Form::Number(Bounds::FRACTION));
+        /// Multiplies its light as it ages. Past full brightness a colour turns white; at 3, any
+        /// full colour is white.
+        brightness_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
+        /// How a particle mixes with what is behind it.
+        blend: Blend = Blend::Alpha => Blend::FORM;
+        /// A band along each particle's recent path.
+        ribbon: Option<Ribbon> = None => Ribbon::FORM;
+        /// Values that follow the effect's `parameters`.
+        driven: Vec<Drive> = Vec::new() => Form::List(&Drive::FORM);
+    }
+}
+
+impl Emitter {
+    /// When its bursts and its rate are over, on its own clock; infinite where they never are.
+    pub fn timed_births_end(&self) -> f64 {
+        let bursts = self.bursts.iter();
+        let ends =
+            bursts.map(|burst| burst.at + (burst.shots() - 1.0) * burst.every.unwrap_or(0.0));
+        let has_births = self.rate > 0.0 || !self.bursts.is_empty();
+        if has_births {
+            self.in_last_cycle(ends.fold(self.flow_end(self.rate), f64::max))
+        } else {
+            0.0
+        }
+    }
+
+    /// When it stops laying a trail, on its own clock; infinite where it never does.
+    pub fn trail_end(&self) -> f64 {
+        if self.per_distance > 0.0 {
+            self.in_last_cycle(self.flow_end(self.per_distance))
+        } else {
+            0.0
+        }
+    }
+
+    fn flow_end(&self, amount: f64) -> f64 {
+        if amount > 0.0 { self.duration.unwrap_or(f64::INFINITY) } else { 0.0 }
+    }
+
+    fn in_last_cycle(&self, time: f64) -> f64 {
+        self.cycle.map_or(time, |cycle| (self.cycle_count() - 1.0) * cycle + time.min(cycle))
+    }
+
+    /// Infinite where they go on until stopped.
+    pub(crate) fn cycle_count(&self) -> f64 {
+        self.cycles.map_or(f64::INFINITY, |cycles| cycles.0 as f64)
+    }
+}

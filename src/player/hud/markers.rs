@@ -1,0 +1,28 @@
+//! Faint marks on the stage: origins, the aim and the target.
+
+use egui::{Pos2, Stroke, Ui, Vec2, vec2};
+use emberfx::Effect;
+
+use super::style::MARKER;
+use crate::player::stage::Stage;
+
+pub fn show(ui: &Ui, stage: &Stage) {
+    let (painter, stroke, controls) = (ui.painter(), Stroke::new(1.0, MARKER), &stage.controls);
+    for instance in stage.placed() {
+        painter.circle_stroke(instance.position().into(), 5.0, stroke);
+    }
+    if controls.aim != 0.0 || controls.mirrored {
+        let way = Vec2::angled(controls.aim.to_radians())
+            * vec2(if controls.mirrored { -1.0 } else { 1.0 }, 1.0);
+        painter.arrow(Pos2::from(stage.pointer) + way * 10.0, way * 26.0, stroke);
+    }
+    let mut effects =
+        stage.effect().into_iter().chain(stage.world.instances().map(|instance| instance.effect()));
+    if effects.any(Effect::uses_target) {
+        let target = Pos2::from(controls.target(&stage.world));
+        painter.circle_stroke(target, 11.0, stroke);
+        for way in [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT] {
+            painter.line_segment([target + way * 6.0, target + way * 16.0], stroke);
+        }
+    }
+}

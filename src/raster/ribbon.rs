@@ -1,0 +1,71 @@
+//! Pieces of ribbon. `ribbon_fragment` in the shader explains the steps.
+
+use fearless_simd::{f32x8, prelude::*};
+
+use super::area::Quad;
+use super::band::{Band, SPAN, pixel_centres};
+use crate::sprites::{Camera, Mix, RibbonPiece};
+
+/// A piece in the target's pixels.
+pub(super) struct Piece {
+    pub quad: Quad,
+    /// The cut at each end.
+    cuts: [Quad; 2],
+    widths: [f32; 2],
+    colors: [[f32; 4]; 2],
+}
+
+impl Piece {
+    #[inline(always)]
+    pub fn new(piece: &RibbonPiece, camera: Camera) -> Self {
+        let ([a, b], widths) = (
+            piece.ends.map(|end| camera.pixel(end)),
+            piece.widths.map(|width| width * camera.scale),
+        );
+        let reach = widths[0].max(widths[1]) / 2.0 + 0.5;
+        let length = (b[0] - a[0]).hypot(b[1] - a[1]);
+        Self {
+            quad: Quad {
+                centre: [0, 1].map(|axis| (a[axis] + b[axis]) / 2.0),
+                way: piece.ways[1],
+                reach: [length / 2.0 + 2.0 * reach, reach],
+            },
+            cuts: [(a, piece.ways[0]), (b, piece.ways[1])].map(|(centre, way)| Quad {
+                centre,
+                way,
+                reach: [0.0; 2],
+            }),
+            widths,
+            colors: piece.colors.map(|color| color.map(|part| f32::from(part) / 65535.0)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, mix: Mix) {
+        let [columns, rows] = band.touch(self.quad.area());
+        for (row, column) in
+            rows.flat_map(|row| columns.clone().step_by(SPAN).map(move |column| (row, column)))
+        {
+            let (x, y) = (pixel_centres(simd, column), row as f32 + 0.5);
+            let ([past_start, _], [past_end, off_line]) =
+                (self.cuts[0].local(x, y), self.cuts[1].local(x, y));
+            let inside = past_start.simd_ge(0.0)
+                & past_end.simd_lt(0.0)
+                & off_line.abs().simd_lt(self.quad.reach[1]);
+            if !inside.any_true() {
+                continue;
+            }
+            let nothing = f32x8::splat(simd, 0.0);
+            let share = inside.select(past_start / (past_start - past_end), nothing);
+            let width = share * (self.widths[1] - self.widths[0]) + self.widths[0];
+            let coverage = inside
+                .select((width * 0.5 + 0.5 - off_line.abs()).max(0.0).min(width.min(1.0)), nothing);
+            let mut color = [nothing; 4];
+            for (channel, part) in color.iter_mut().enumerate() {
+                let [older, newer] = self.colors.map(|color| color[channel]);
+                *part = (share * (newer - older) + older) * coverage;
+            }
+            band.blend(simd, [column, row], color, mix);
+        }
+    }
+}

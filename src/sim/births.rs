@@ -1,0 +1,243 @@
+//! Bears the particles that an emitter has due, and brings each up to the present.
+
+use std::mem;
+
+use fearless_simd::{dispatch, prelude::*};
+
+use super::children::{Task, sort_births};
+use super::emitter::{Emitter, Setting, ticker};
+use super::geometry::Pair;
+use super::lanes::{BODY_COLUMNS, Body, PLAIN, PLAIN_COLUMNS, layout};
+use super::launch::{Births, launch};
+use super::math::{Glide, MAX_LANES, first_lanes, lane_numbers, load};
+use super::scene::Scene;
+use super::schedule::{Queue, Schedule, Tempo};
+use super::shared::Shared;
+use crate::effect::Plan;
+use crate::effect::plan::Ticking;
+use crate::effect::spec::Driven;
+
+impl Emitter {
+    /// Bears what is due since the last call, as far as `shared.room` and its own limit allow.
+    #[inline(always)]
+    pub fn emit(&mut self, setting: Setting, shared: &mut Shared) {
+        if !self.runs.is_empty() {
+            dispatch!(shared.level, simd => self.emit_for_parents(simd, setting, shared));
+        } else if self.own_run.is_some() && !setting.pose.stopped {
+            dispatch!(shared.level, simd => self.emit_own(simd, setting, shared));
+        }
+    }
+
+    #[inline(always)]
+    fn emit_own<S: Simd>(&mut self, simd: S, setting: Setting, shared: &mut Shared) {
+        let Setting { plan, pose, .. } = setting;
+        let (attempts, tempo) = (attempts(self.room(plan, shared)), self.tempo());
+        let Some(run) = &mut self.own_run else { return };
+        let [vx, vy] = pose.velocity.map(f64::from);
+        let tempo = Tempo {
+            count_roll: run.count_roll,
+            speed: (vx * vx + vy * vy).sqrt() / f64::from(pose.scale),
+            ..tempo
+        };
+        // A ticking particle can matter after its death, through its children, ribbon or events.
+        let max_lifetime = if plan.ticking.is_some() {
+            f64::INFINITY
+        } else {
+            plan.spec.lifetime.max * f64::from(self.factors.of(Driven::Lifetime))
+        };
+        let period = plan
+            .looping
+            .and_then(|looping| births_per_loop(plan, looping, tempo, &mut shared.queue));
+        shared.queue.reset(self.clock, max_lifetime, attempts);
+        run.schedule.advance(plan, tempo, &mut shared.queue);
+        let (due, expired) = (shared.queue.due, shared.queue.expired);
+        if due == 0.0 {
+            return;
+        }
+        let first = run.births.wrapping_add(expired as u64);
+        run.births = run.births.wrapping_add(due as u64);
+
+        let scene = self.scene(plan, pose, shared.view);
+        let (velocity, mut ages, mut born) =
+            (Pair::splat(simd, pose.velocity), [0.0; MAX_LANES], 0);
+        while let room @ 1.. = self.room(plan, shared).min(attempts - born)
+            && let count @ 1.. = shared.queue.take_ages(&mut ages[..room.min(S::f32s::LEN)])
+        {
+            let (age, first) = (load(simd, &ages, 0), first.wrapping_add(born as u64));
+            let numbers = match period {
+                Some(period) => {
+                    S::u32s::from_fn(simd, |lane| ((first % period + lane as u64) % period) as u32)
+                }
+                None => lane_numbers(simd) + first as u32,
+            };
+            let centre = match scene.spaces.is_local {
+                true => Pair::splat(simd, [0.0; 2]),
+                false => Pair::splat(simd, pose.frame.origin) - velocity * age,
+            };
+            let heading = Pair::splat(simd, pose.heading);
+            let births = Births {
+                rolls: self.dice.births(numbers),
+                age,
+                centre,
+                velocity,
+                heading,
+                parent_rolls: None,
+            };
+            self.bear(simd, setting, &scene, &births, count, shared);
+            born += count;
+        }
+        // Births that were over within the step count as having lived, unless the cap was met.
+        let all_born = attempts > 0 && expired + born as f64 >= due;
+        self.count(plan, due, if all_born { due } else { born as f64 }, shared);
+    }
+
+    #[inline(always)]
+    fn emit_for_parents<S: Simd>(&mut self, simd: S, setting: Setting, shared: &mut Shared) {
+        let Setting { plan, pose, .. } = setting;
+        let task = Task {
+            plan,
+            clock: self.clock,
+            tempo: self.tempo(),
+            scale: pose.scale,
+            limit: attempts(self.room(plan, shared)),
+        };
+        let mut waiting = mem::take(&mut shared.child_births);
+        let runs = self.runs.iter_mut().enumerate();
+        let due: f64 = runs
+            .map(|(index, run)| run.schedule(index, &task, &mut shared.queue, &mut waiting))
+            .sum();
+        sort_births(&mut waiting, self.clock);
+
+        let (scene, mut born) = (self.scene(plan, pose, shared.view), 0);
+        while let count @ 1.. = self.room(plan, shared).min(waiting.len() - born).min(S::f32s::LEN)
+        {
+            let birth = |lane: usize| &waiting[born + lane.min(count - 1)];
+            let cue = |lane: usize| &self.runs[birth(lane).run].cue;
+            let births = Births {
+                rolls: self.dice.births(S::u32s::from_fn(simd, |lane| birth(lane).number)),
+                age: S::f32s::from_fn(simd, |lane| birth(lane).age),
+                centre: scene
+                    .spaces
+                    .from_world
+                    .points(Pair::from_fn(simd, |lane| birth(lane).position)),
+                velocity: Pair::from_fn(simd, |lane| cue(lane).velocity),
+                heading: Pair::from_fn(simd, |lane| cue(lane).heading),
+                parent_rolls: (plan.spec.inherit.color > 0.0)
+                    .then_some(S::u32s::from_fn(simd, |lane| cue(lane).rolls)),
+            };
+            self.bear(simd, setting, &scene, &births, count, shared);
+            born += count;
+        }
+        self.count(plan, due, born as f64, shared);
+        waiting.clear();
+        shared.child_births = waiting;
+        shared.runs_left += self.runs.extract_if(.., |run| run.is_over()).count();
+    }
+
+    /// Adds those of the first `count` lanes that are still alive by now.
+    #[inline(always)]
+    fn bear<S: Simd>(
+        &mut self,
+        simd: S,
+        setting: Setting,
+        scene: &Scene,
+        births: &Births<S>,
+        count: usize,
+        shared: &mut Shared,
+    ) {
+        let (mut lanes, way) = launch(simd, scene, births);
+        let valid = first_lanes(simd, count) & lanes.lifetime.simd_gt(0.0);
+        match &setting.plan.ticking {
+            None => {
+                let keep = scene.fly(
+                    simd,
+                    &mut lanes,
+                    &Glide::new(simd, setting.plan.drag, births.age),
+                    births.age,
+                );
+                shared.room -= self.particles.push::<S, PLAIN_COLUMNS>(
+                    PLAIN,
+                    &mut shared.pool,
+                    &lanes.rows(),
+                    keep & valid,
+                );
+            }
+            Some(ticking) => {
+                let body =
+                    Body::new(simd, lanes, births.centre, way.x, setting.plan.spec.until_stopped);
+                // Kept out of line, so that plain births do not pay for its stack.
+                simd.vectorize(
+                    #[inline(always)]
+                    || self.catch_up(simd, setting, scene, ticking, (body, way, valid), shared),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn catch_up<S: Simd>(
+        &mut self,
+        simd: S,
+        setting: Setting,
+        scene: &Scene,
+        ticking: &Ticking,
+        newborn: (Body<S>, Pair<S>, S::mask32s),
+        shared: &mut Shared,
+    ) {
+        let (mut body, way, valid) = newborn;
+        // Their places are set aside first, so that their ribbons cannot take them.
+        let reserved = valid.to_bitmask().count_ones() as usize;
+        shared.room -= reserved;
+        let (mut ticker, pool) =
+            ticker(setting, scene, ticking, self.dice, &mut self.ribbons, shared);
+        ticker.welcome(simd, &mut body, way, valid);
+        // The first lane is the oldest.
+        let from = scene.epoch + f64::from(body.lanes.born[0]) - 1e-3;
+        let keep = ticker.run(simd, &mut body, valid, from, pool);
+        shared.room += reserved
+            - self.particles.push::<S, BODY_COLUMNS>(
+                layout(setting.plan),
+                pool,
+                &body.rows(),
+                keep,
+            );
+    }
+
+    #[inline(always)]
+    fn room(&self, plan: &Plan, shared: &Shared) -> usize {
+        plan.spec.limit.map_or(shared.room, |limit| {
+            shared.room.min((limit.0 as usize).saturating_sub(self.particles.len()))
+        })
+    }
+
+    #[inline(always)]
+    fn count(&self, plan: &Plan, due: f64, spawned: f64, shared: &mut Shared) {
+        shared.spawned = shared.spawned.saturating_add(spawned as u64);
+        // The artist asked for an emitter's own limit, so meeting it is no loss.
+        if plan.spec.limit.is_none_or(|limit| (self.particles.len() as u64) < limit.0) {
+            shared.dropped = shared.dropped.saturating_add((due - spawned) as u64);
+        }
+    }
+}
+
+/// A birth that has already died takes no place, so more are tried than there is room for. The
+/// bound is what keeps a huge rate no dearer than the cap.
+#[inline(always)]
+fn attempts(room: usize) -> usize {
+    if room == 0 { 0 } else { room.saturating_mul(8).saturating_add(4096) }
+}
+
+/// Counts them in a loop that comes long after whatever happens only once.
+fn births_per_loop(
+    plan: &Plan,
+    [seconds, distance]: [f64; 2],
+    tempo: Tempo,
+    queue: &mut Queue,
+) -> Option<u64> {
+    let start = (1e5 / seconds).ceil() * seconds;
+    let mut schedule = Schedule::new();
+    schedule.done_until = start;
+    queue.reset(start + seconds, f64::INFINITY, 0);
+    schedule.advance(plan, Tempo { speed: distance / seconds, ..tempo }, queue);
+    Some(queue.due as u64).filter(|&births| (1..=u32::MAX.into()).contains(&births))
+}

@@ -1,0 +1,81 @@
+//! The colours of particles.
+
+use fearless_simd::prelude::*;
+
+use super::dice::Kept;
+use super::instance::Instance;
+use super::scene::Scene;
+use crate::effect::look::{LIFE_STEPS, Light};
+use crate::effect::spec::Driven;
+
+/// All that goes into one emitter's colours in one frame.
+#[derive(Clone, Copy)]
+pub(super) struct Paint<'a> {
+    over_life: &'a [Light; LIFE_STEPS],
+    tints: &'a [Light],
+    brightness: &'a [f32],
+    only_adds: bool,
+    /// The instance's tint, with any driven alpha.
+    shared_tint: Light,
+}
+
+impl<'a> Paint<'a> {
+    #[inline(always)]
+    pub fn new(scene: &Scene<'a>, instance: &Instance) -> Self {
+        let look = &scene.plan.look;
+        let alpha = (scene.factors.of(Driven::Alpha).min(1.0) * 65535.0) as u16;
+        Self {
+            over_life: &look.color_over_life,
+            tints: &look.tints,
+            brightness: &look.brightness_over_life,
+            only_adds: look.only_adds,
+            shared_tint: multiply(instance.tint, [alpha; 4]),
+        }
+    }
+
+    /// Writes each lane's colour to `out`, all but for [`Paint::finish`].
+    #[inline(always)]
+    pub fn colors<S: Simd>(&self, life: S::f32s, rolls: S::u32s, out: &mut [Light]) {
+        let steps = (life * (LIFE_STEPS - 1) as f32 + 0.5).to_int::<S::i32s>().cast_unsigned();
+        // The remainder spares a bounds check, and tames the leftovers past a page's end.
+        for (color, &step) in out.iter_mut().zip(steps.as_slice()) {
+            *color = self.over_life[step as usize % LIFE_STEPS];
+        }
+        if !self.tints.is_empty() {
+            for (color, &choice) in
+                out.iter_mut().zip(Kept::<S>(rolls).tint(self.tints.len()).as_slice())
+            {
+                *color = multiply(*color, self.tints[choice as usize]);
+            }
+        }
+        if !self.brightness.is_empty() {
+            for (color, &step) in out.iter_mut().zip(steps.as_slice()) {
+                *color =
+                    brightened(*color, self.brightness[step as usize % LIFE_STEPS], self.only_adds);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn finish(&self, colors: &mut [Light]) {
+        if self.shared_tint != [u16::MAX; 4] {
+            colors.iter_mut().for_each(|color| *color = multiply(*color, self.shared_tint));
+        }
+    }
+}
+
+/// Rounds up, so that a factor of 1 changes nothing.
+#[inline(always)]
+pub(super) fn multiply(a: Light, b: Light) -> Light {
+    [0, 1, 2, 3].map(|part| ((u32::from(a[part]) * u32::from(b[part]) + 0xffff) >> 16) as u16)
+}
+
+/// Light that a channel cannot hold spills into the other two, as it does on film.
+#[inline(always)]
+fn brightened([red, green, blue, alpha]: Light, brightness: f32, only_adds: bool) -> Light {
+    let (light, full) =
+        ([red, green, blue].map(|part| f32::from(part) * brightness), f32::from(alpha));
+    let spill = (light[0].max(light[1]).max(light[2]) - full).max(0.0) / 2.0;
+    let [red, green, blue] = light.map(|part| (part + spill).min(full) as u16);
+    [red, green, blue, if only_adds { 0 } else { alpha }]
+}

@@ -1,0 +1,54 @@
+//! What all of a world's emitters share.
+
+use fearless_simd::Level;
+
+use super::children::{ChildBirth, Cue, Run};
+use super::events::Events;
+use super::pages::Pool;
+use super::schedule::Queue;
+use super::tick::Surface;
+use super::view::View;
+use crate::effect::spec::Collider;
+
+pub(super) struct Shared {
+    pub level: Level,
+    pub view: View,
+    /// The game's, in the world.
+    pub colliders: Vec<Collider>,
+    pub pool: Pool,
+    pub events: Events,
+    /// Places that the instance at work may still take.
+    pub room: usize,
+    pub spawned: u64,
+    pub dropped: u64,
+    /// How many more runs of child emitters may be waiting. Each is the size of a few particles,
+    /// so this keeps their memory in step with the cap.
+    pub runs_left: usize,
+    pub spare_runs: Vec<Vec<Run>>,
+    // Working space for whichever emitter is at work.
+    pub queue: Queue,
+    pub cues: Vec<Cue>,
+    pub child_births: Vec<ChildBirth>,
+    pub surfaces: Vec<Surface>,
+}
+
+impl Shared {
+    pub fn new(cap: usize) -> Self {
+        Self {
+            level: Level::new(),
+            view: View::default(),
+            colliders: Vec::new(),
+            pool: Pool::default(),
+            events: Events::new(),
+            room: 0,
+            spawned: 0,
+            dropped: 0,
+            runs_left: cap.saturating_mul(16).saturating_add(4096),
+            spare_runs: Vec::new(),
+            queue: Queue::default(),
+            cues: Vec::new(),
+            child_births: Vec::new(),
+            surfaces: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! Collision, swept along each tick's way so that nothing is too fast or too thin.
+
+use fearless_simd::prelude::*;
+
+use super::{Happening, Span, TICK, Ticker};
+use crate::effect::plan::Moment;
+use crate::effect::spec::{Collider, Collision, Vector};
+use crate::sim::dice::{Kept, Roll};
+use crate::sim::events::EventKind;
+use crate::sim::geometry::{Frame, Pair};
+use crate::sim::lanes::Body;
+use crate::sim::scene::Scene;
+
+/// Bounces followed in one tick: enough for a corner. After that, a particle waits for the next.
+const MAX_BOUNCES: usize = 4;
+/// Slower than this into a surface, in px/s and beyond what gravity adds in a tick, is resting.
+const RESTING_SPEED: f32 = 5.0;
+/// Pixels that a particle is kept off a surface, so that rounding never puts it on the far side.
+const SKIN: f32 = 0.004;
+
+/// A collider's outline, in an emitter's space.
+#[derive(Clone, Copy)]
+pub(in crate::sim) enum Surface {
+    Line { middle: [f32; 2], direction: [f32; 2], half_length: f32 },
+    Circle { centre: [f32; 2], radius: f32 },
+}
+
+/// Replaces `surfaces` with the effect's colliders and then the game's.
+pub(in crate::sim) fn gather_surfaces(
+    scene: &Scene,
+    of_effect: &[Collider],
+    of_game: &[Collider],
+    surfaces: &mut Vec<Surface>,
+) {
+    surfaces.clear();
+    if matches!(scene.plan.spec.collision, Collision::Ignore) {
+        return;
+    }
+    let (pose, inward) = (scene.pose, &scene.spaces.from_world);
+    let instance = Frame {
+        x_axis: pose.upright([1.0, 0.0]),
+        y_axis: pose.upright([0.0, 1.0]),
+        origin: pose.frame.origin,
+    };
+    let colliders = of_effect
+        .iter()
+        .map(|it| (it, &instance))
+        .chain(of_game.iter().map(|it| (it, &Frame::IDENTITY)));
+    for (collider, frame) in colliders {
+        let place = |point: [f32; 2]| inward.point(frame.point(point));
+        let level = |y: f32| Surface::Line {
+            middle: inward.point([pose.frame.origin[0], y]),
+            direction: inward.vector([inward.scale().recip(), 0.0]),
+            half_length: f32::MAX,
+        };
+        let mut line = |from: [f32; 2], to: [f32; 2]| {
+            let ([x, y], [end_x, end_y]) = (place(from), place(to));
+            let length = (end_x - x).hypot(end_y - y);
+            let (middle, direction) = (
+                [(x + end_x) / 2.0, (y + end_y) / 2.0],
+                [(end_x - x) / length, (end_y - y) / length],
+            );
+            // A little overlap leaves no gap where two lines meet.
+            surfaces.extend((length > 0.0).then_some(Surface::Line {
+                middle,
+                direction,
+                half_length: length / 2.0 + 2.0 * SKIN,
+            }));
+        };
+        match collider {
+            Collider::Line { from, to } => line(from.parts(), to.parts()),
+            Collider::Box { from, to } => {
+                let ([left, top], [right, bottom]) = (from.parts(), to.parts());
+                let corners =
+                    [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
+                corners.array_windows().for_each(|&[from, to]| line(from, to));
+            }
+            Collider::Circle { at, radius } => {
+                surfaces.push(Surface::Circle {
+                    centre: place(Vector::parts(at)),
+                    radius: *radius as f32 * frame.scale() * inward.scale(),
+                });
+            }
+            Collider::Floor { y } => surfaces.push(level(frame.point([0.0, *y as f32])[1])),
+            Collider::ViewBottom { height } => {
+                surfaces.push(level(scene.view.origin[1] + scene.view.size[1] - *height as f32))
+            }
+        }
+    }
+}
+
+/// The first surface on each particle's way.
+struct Hit<S: Simd> {
+    /// How far along the way; above 1 where there is none.
+    share: S::f32s,
+    /// A unit vector back to the side that the particle came from.
+    normal: Pair<S>,
+}
+
+impl Ticker<'_> {
+    /// Stops or turns back the particles that met a surface between `from` and their present
+    /// position. Returns their velocity after that.
+    #[inline(always)]
+    pub(super) fn collide<S: Simd>(
+        &mut self,
+        simd: S,
+        body: &mut Body<S>,
+        mut from: Pair<S>,
+        mut velocity: Pair<S>,
+        span: &Span<S>,
+        solid: S::mask32s,
+    ) -> Pair<S> {
+        let (mut going, mut time, mut left) = (span.moving & solid, span.from, span.seconds);
+        for bounces in 1..=MAX_BOUNCES {
+            let way = body.lanes.position - from;
+            let Hit { share, normal } = self.first_hit(simd, from, way);
+            going &= share.simd_le(1.0);
+            if !going.any_true() {
+                break;
+            }
+            let spot = from + way * share;
+            from = spot + normal * ((spot.x.abs() + spot.y.abs()) * 5e-7 + SKIN);
+            (time, left) = (time + left * share, left * (-share + 1.0));
+
+            let mut is_impact = going;
+            let mut rest = Pair::splat(simd, [0.0; 2]);
+            if let Collision::Bounce(bounce) = &self.scene.plan.spec.collision {
+                let pressure = Pair::splat(simd, self.scene.gravity).dot(normal).abs();
+                is_impact &=
+                    (-velocity.dot(normal)).simd_gt(pressure * (2.0 * TICK) + RESTING_SPEED);
+                let restitution = Kept::<S>(body.lanes.rolls)
+                    .more()
+                    .within(Roll::Restitution, bounce.restitution);
+                let restitution = is_impact.select(restitution, rest.x);
+                let grip = 1.0 - bounce.friction as f32;
+                velocity =
+                    Pair::select(going, rebound(velocity, normal, restitution, grip), velocity);
+                if bounces < MAX_BOUNCES {
+                    rest = rebound(way * (-share + 1.0), normal, restitution, grip);
+                }
+            } else {
+                body.ends = going.select(time, body.ends);
+            }
+            body.lanes.position = Pair::select(going, from + rest, body.lanes.position);
+
+            let impact = Happening {
+                position: from,
+                velocity,
+                heading: normal,
+                ..Happening::to(body, time)
+            };
+            self.cue(simd, Moment::Collision, is_impact, body, &impact);
+            self.post(simd, EventKind::Collision, is_impact, &impact);
+        }
+        velocity
+    }
+
+    #[inline(always)]
+    fn first_hit<S: Simd>(&self, simd: S, from: Pair<S>, way: Pair<S>) -> Hit<S> {
+        let mut first = Hit { share: S::f32s::splat(simd, 2.0), normal: way };
+        for surface in self.surfaces {
+            let (share, normal, touches) = match *surface {
+                Surface::Line { middle, direction, half_length } => {
+                    let (direction, offset) =
+                        (Pair::splat(simd, direction), from - Pair::splat(simd, middle));
+                    let (height, rise) =
+                        (offset.dot(direction.sideways()), way.dot(direction.sideways()));
+                    let crosses = (height * (height + rise)).simd_le(0.0) & height.simd_ne(0.0);
+                    if !crosses.any_true() {
+                        continue;
+                    }
+                    let share = (-height / rise).min(1.0);
+                    let within_ends =
+                        (offset + way * share).dot(direction).abs().simd_le(half_length);
+                    (
+                        share,
+                        direction.sideways() * S::f32s::splat(simd, 1.0).copysign(height),
+                        crosses & within_ends,
+                    )
+                }
+                Surface::Circle { centre, radius } => {
+                    // The roots of |offset + way × share|² = radius².
+                    let offset = from - Pair::splat(simd, centre);
+                    let (a, half_b, c) =
+                        (way.dot(way), offset.dot(way), offset.dot(offset) - radius * radius);
+                    let discriminant = half_b * half_b - a * c;
+                    let side = S::f32s::splat(simd, 1.0).copysign(c);
+                    let share = (-half_b - discriminant.max(0.0).sqrt() * side) / a.max(1e-30);
+                    (
+                        share,
+                        (offset + way * share).unit() * side,
+                        discriminant.simd_gt(0.0) & share.simd_ge(0.0),
+                    )
+                }
+            };
+            let is_first = touches & share.simd_lt(first.share);
+            first = Hit {
+                share: is_first.select(share, first.share),
+                normal: Pair::select(is_first, normal, first.normal),
+            };
+        }
+        first
+    }
+}
+
+/// `grip` is the share that is kept along the surface.
+#[inline(always)]
+fn rebound<S: Simd>(vector: Pair<S>, normal: Pair<S>, restitution: S::f32s, grip: f32) -> Pair<S> {
+    let into = vector.dot(normal);
+    (vector - normal * into).scaled(grip) + normal * (into.abs() * restitution)
+}

@@ -1,0 +1,147 @@
+//! Each force in an emitter's list.
+
+use fearless_simd::prelude::*;
+
+use super::{Span, Ticker};
+use crate::effect::spec::{Attractor, Driven, Force, Turbulence};
+use crate::sim::dice::Kept;
+use crate::sim::geometry::Pair;
+use crate::sim::lanes::Body;
+use crate::sim::math::{rough_sine, unit_vector};
+use crate::sim::scene::DEATH_SLACK;
+
+/// The waves that make up the noise: a unit direction, waves per eddy width, and whole beats each
+/// time the pattern renews. Their lengths have no common measure, so the pattern does not tile.
+const WAVES: [([f32; 2], f32, f32); 6] = [
+    ([0.96, 0.28], 0.31, 1.0),
+    ([-0.6, 0.8], 0.37, -1.0),
+    ([0.28, 0.96], 0.47, 1.0),
+    ([-0.936, 0.352], 0.59, -1.0),
+    ([0.8, 0.6], 0.73, -2.0),
+    ([-0.28, 0.96], 0.97, 2.0),
+];
+
+impl Ticker<'_> {
+    /// The sum of the forces that push, on particles at `position`.
+    #[inline(always)]
+    pub(super) fn acceleration<S: Simd>(
+        &self,
+        simd: S,
+        body: &Body<S>,
+        position: Pair<S>,
+        span: &Span<S>,
+    ) -> Pair<S> {
+        let (from_file, rolls) = (&self.scene.spaces.from_file, Kept::<S>(body.lanes.rolls).more());
+        let offset = position - body.centre;
+        let mut sum = Pair::splat(simd, [0.0; 2]);
+        for (index, force) in self.scene.plan.spec.forces.iter().enumerate() {
+            let push = match force {
+                Force::Radial { acceleration } => {
+                    offset.unit() * rolls.of_force(index, *acceleration)
+                }
+                Force::Tangential { acceleration } => {
+                    offset.unit().sideways()
+                        * (rolls.of_force(index, *acceleration) * from_file.handedness())
+                }
+                Force::Attractor(attractor) => self.attraction(simd, attractor, offset),
+                Force::Turbulence(turbulence) => {
+                    self.turbulence(simd, turbulence, position, span.clock)
+                }
+                Force::Wind(_) | Force::Orbit { .. } | Force::Homing { .. } => continue,
+            };
+            sum = sum + push;
+        }
+        sum.scaled(from_file.scale() * self.scene.factors.of(Driven::Forces))
+    }
+
+    #[inline(always)]
+    fn attraction<S: Simd>(&self, simd: S, attractor: &Attractor, offset: Pair<S>) -> Pair<S> {
+        let from_file = &self.scene.spaces.from_file;
+        let toward = Pair::splat(simd, from_file.vector(attractor.at.parts())) - offset;
+        let distance = toward.length().max(1e-12);
+        let fade_per_pixel =
+            attractor.radius.map_or(0.0, |radius| (radius as f32 * from_file.scale()).recip());
+        toward
+            * ((distance * -fade_per_pixel + 1.0).max(0.0) * attractor.strength as f32 / distance)
+    }
+
+    /// The curl of a sum of plane waves. Each wave pushes across its own direction, so the field
+    /// neither gathers nor thins particles.
+    #[inline(always)]
+    fn turbulence<S: Simd>(
+        &self,
+        simd: S,
+        turbulence: &Turbulence,
+        position: Pair<S>,
+        clock: f64,
+    ) -> Pair<S> {
+        let in_eddies = position
+            .scaled((turbulence.scale as f32 * self.scene.spaces.from_file.scale()).recip());
+        let renewals = (clock * turbulence.pace).fract() as f32;
+        let mut sum = Pair::splat(simd, [0.0; 2]);
+        for (index, ([x, y], density, beats)) in WAVES.into_iter().enumerate() {
+            let shift = renewals * beats + self.noise_phase * (index * index + 3) as f32;
+            let wave =
+                rough_sine(simd, in_eddies.x * (x * density) + in_eddies.y * (y * density) + shift);
+            sum = sum + Pair::new(wave * -y, wave * x);
+        }
+        // Each wave's mean square is a half.
+        sum.scaled(turbulence.strength as f32 / (WAVES.len() as f32 / 2.0).sqrt())
+    }
+
+    /// Turns the end of `way`, and `velocity`, about the centre.
+    #[inline(always)]
+    pub(super) fn orbit<S: Simd>(
+        &self,
+        simd: S,
+        body: &Body<S>,
+        span: &Span<S>,
+        way: &mut Pair<S>,
+        velocity: &mut Pair<S>,
+    ) {
+        for (index, force) in self.scene.plan.spec.forces.iter().enumerate() {
+            if let Force::Orbit { speed } = force {
+                let factor = self.scene.spaces.from_file.handedness()
+                    * self.scene.factors.of(Driven::Forces)
+                    / 360.0;
+                let speed = Kept::<S>(body.lanes.rolls).more().of_force(index, *speed);
+                let turn = unit_vector(simd, speed * factor * span.seconds);
+                let offset = body.lanes.position - body.centre;
+                (*way, *velocity) = ((offset + *way).turned(turn) - offset, velocity.turned(turn));
+            }
+        }
+    }
+
+    /// Bends `way` onto the gentlest curve that meets the target as life ends, and selects those
+    /// that are homing. The curve is aimed afresh each tick, and the last tick closes what is
+    /// left, so a particle arrives whatever else pushes it and however the target moves.
+    #[inline(always)]
+    pub(super) fn home<S: Simd>(
+        &self,
+        simd: S,
+        body: &Body<S>,
+        span: &Span<S>,
+        way: &mut Pair<S>,
+        velocity: &mut Pair<S>,
+    ) -> S::mask32s {
+        let Some(after) = self.ticking.homing_after else { return S::mask32s::splat(simd, false) };
+        let (scene, lanes) = (self.scene, &body.lanes);
+        let target =
+            scene.spaces.from_world.point(scene.pose.target.unwrap_or(scene.pose.frame.origin));
+        let left = (body.ends - span.from).max(1e-6);
+        let is_last = (left - span.seconds).simd_le(2.0 * DEATH_SLACK);
+        let homing =
+            (span.from + span.seconds).simd_gt(lanes.born + lanes.lifetime * after) | is_last;
+
+        let to_target = Pair::splat(simd, target) - lanes.position;
+        let (miss, share) = (to_target - lanes.velocity * left, span.seconds / left);
+        let steered = *way + miss * (share * share * (share * -0.5 + 1.5));
+        *way = Pair::select(homing, Pair::select(is_last, to_target, steered), *way);
+        *velocity = Pair::select(
+            homing,
+            *velocity + miss * (share * (share * -1.5 + 3.0) / left),
+            *velocity,
+        );
+        homing
+    }
+}

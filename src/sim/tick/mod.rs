@@ -1,0 +1,318 @@
+//! Motion with no closed form, in fixed ticks.
+//!
+//! Ticks lie on a grid of the emitter's clock and run one ahead of it, so paths do not depend on
+//! frames and drawing only ever interpolates. A particle's first and last ticks are cut short, so
+//! that births and deaths keep their exact times.
+
+mod collide;
+mod forces;
+mod ribbon;
+
+use fearless_simd::prelude::*;
+
+pub(super) use collide::{Surface, gather_surfaces};
+pub(super) use ribbon::{PIECE_COLUMNS, PIECES, Pieces, age_pieces};
+
+use super::children::Cue;
+use super::events::{Event, EventKind, Events};
+use super::geometry::Pair;
+use super::lanes::{Body, NEVER, life_fraction};
+use super::math::{Glide, angle_of, selected, unit_vector};
+use super::pages::{Pool, Table};
+use super::scene::{DEATH_SLACK, Scene};
+use super::view::Path;
+use crate::effect::plan::{Moment, Ticking};
+use crate::effect::spec::Collision;
+
+const TICKS_PER_SECOND: f64 = 60.0;
+pub(super) const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
+/// Below this many px/s, a particle keeps the heading that it had.
+const AT_REST: f32 = 0.01;
+
+/// The end of the tick that is under way at `clock`.
+#[inline(always)]
+pub(super) fn horizon(clock: f64) -> f64 {
+    // A clock that is a rounding short of the grid counts as on it.
+    ((clock * TICKS_PER_SECOND + 1e-4).floor() + 1.0) / TICKS_PER_SECOND
+}
+
+/// Where the side effects of ticking go.
+pub(super) struct Outbox<'a> {
+    pub cues: &'a mut Vec<Cue>,
+    pub cue_limit: usize,
+    pub events: &'a mut Events,
+    pub ribbons: &'a mut Table,
+    /// Places that pieces of ribbon may take.
+    pub room: &'a mut usize,
+    pub dropped: &'a mut u64,
+}
+
+pub(super) struct Ticker<'a> {
+    pub scene: &'a Scene<'a>,
+    pub ticking: &'a Ticking,
+    /// The emitter's position in its effect.
+    pub emitter: usize,
+    pub surfaces: &'a [Surface],
+    /// Shifts the turbulence, so that two instances do not swirl alike.
+    pub noise_phase: f32,
+    pub out: Outbox<'a>,
+}
+
+/// The part of one tick that each particle lives through.
+#[derive(Clone, Copy)]
+struct Span<S: Simd> {
+    from: S::f32s,
+    seconds: S::f32s,
+    /// Selects those for which that is any time at all.
+    moving: S::mask32s,
+    /// The tick's end on the emitter's clock.
+    clock: f64,
+}
+
+impl Ticker<'_> {
+    /// Runs the ticks from `from`, on the emitter's clock, to the horizon. Selects the survivors.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        body: &mut Body<S>,
+        valid: S::mask32s,
+        mut from: f64,
+        pool: &mut Pool,
+    ) -> S::mask32s {
+        let scene = self.scene;
+        body.travelled = valid.select(body.travelled, S::f32s::splat(simd, -1.0));
+        if scene.pose.stopped || !scene.plan.spec.until_stopped {
+            let lives = ((-body.lanes.born + (from - scene.epoch) as f32) / body.lanes.lifetime)
+                .floor()
+                + 1.0;
+            let released = body.lanes.born + body.lanes.lifetime * lives.max(1.0);
+            body.ends = body.ends.simd_gt(NEVER / 2.0).select(released, body.ends);
+        }
+        let last = horizon(scene.epoch + f64::from(scene.now));
+        while from < last - 1e-6 && body.travelled.simd_ge(0.0).any_true() {
+            let end = horizon(from);
+            self.tick(simd, body, from, end, pool);
+            from = end;
+        }
+        body.ends.simd_gt(scene.now + DEATH_SLACK) & valid
+    }
+
+    /// Announces newborn particles, and starts their ribbons.
+    #[inline(always)]
+    pub fn welcome<S: Simd>(
+        &mut self,
+        simd: S,
+        body: &mut Body<S>,
+        way: Pair<S>,
+        born: S::mask32s,
+    ) {
+        if self.ticking.tracks_heading {
+            body.heading = angle_of(simd, body.lanes.velocity.unit_or(way));
+        }
+        body.ribbon_end = self.scene.in_world_at(simd, body.lanes.position, body.lanes.born);
+        self.cue(simd, Moment::Birth, born, body, &Happening::to(body, body.lanes.born));
+    }
+
+    #[inline(always)]
+    fn tick<S: Simd>(
+        &mut self,
+        simd: S,
+        body: &mut Body<S>,
+        start: f64,
+        end: f64,
+        pool: &mut Pool,
+    ) {
+        let (scene, spec) = (self.scene, &self.scene.plan.spec);
+        let (living, until) = (body.travelled.simd_ge(0.0), (end - scene.epoch) as f32);
+        let from = body.lanes.born.max((start - scene.epoch) as f32);
+        let seconds =
+            living.select((body.ends.min(until) - from).max(0.0), S::f32s::splat(simd, 0.0));
+        let span = Span { from, seconds, moving: seconds.simd_gt(0.0), clock: end };
+        let (origin, before) = (body.lanes.position, body.lanes.velocity);
+        if spec.ribbon.is_some() {
+            self.lay_ribbon(simd, body, from, span.moving, pool);
+        }
+
+        let (mut way, mut velocity, homing) = self.fly(simd, body, &span);
+        // The curves change how a particle travels, but not the velocity that forces work on.
+        let life = life_fraction(&body.lanes, from + seconds * 0.5, spec.until_stopped);
+        let mut turn = Pair::splat(simd, [1.0, 0.0]);
+        if let Some(curve) = &self.ticking.speed_over_life {
+            way = Pair::select(homing, way, way * curve.at(simd, life));
+        }
+        if let Some(curve) = &self.ticking.heading_over_life {
+            let turns = curve.at(simd, life) * (scene.spaces.from_file.handedness() / 360.0);
+            turn = Pair::select(homing, turn, unit_vector(simd, turns));
+            way = way.turned(turn);
+        }
+        way = Pair::select(span.moving, way, Pair::splat(simd, [0.0; 2]));
+        body.lanes.position = origin + way;
+        if !matches!(spec.collision, Collision::Ignore) {
+            velocity = self
+                .collide(simd, body, origin, velocity.turned(turn), &span, !homing)
+                .unturned(turn);
+        }
+        body.lanes.velocity = Pair::select(span.moving, velocity, before);
+        self.conclude(simd, body, origin, &span, homing, pool);
+    }
+
+    /// The way that forces move each particle, its velocity after that, and whether it is homing.
+    #[inline(always)]
+    fn fly<S: Simd>(
+        &self,
+        simd: S,
+        body: &Body<S>,
+        span: &Span<S>,
+    ) -> (Pair<S>, Pair<S>, S::mask32s) {
+        let (scene, position) = (self.scene, body.lanes.position);
+        let mut velocity = body.lanes.velocity;
+        let max_speed =
+            scene.plan.spec.max_speed.map(|speed| speed as f32 * scene.spaces.from_file.scale());
+        if let Some(max_speed) = max_speed {
+            velocity = shortened(velocity, S::f32s::splat(simd, max_speed));
+        }
+        // Taking forces at the middle of the way makes the error fall with the square of the tick.
+        let middle = position + velocity * (span.seconds * 0.5);
+        let push = Pair::splat(simd, scene.gravity) + self.acceleration(simd, body, middle, span);
+        let (mut way, mut velocity) =
+            Glide::new(simd, scene.plan.drag, span.seconds).from(velocity, push);
+        if let Some(max_speed) = max_speed {
+            (way, velocity) = (
+                shortened(way, span.seconds * max_speed),
+                shortened(velocity, S::f32s::splat(simd, max_speed)),
+            );
+        }
+        self.orbit(simd, body, span, &mut way, &mut velocity);
+        let homing = self.home(simd, body, span, &mut way, &mut velocity);
+        (way, velocity, homing)
+    }
+
+    /// Notes how particles moved from `origin`, and announces what that led to.
+    #[inline(always)]
+    fn conclude<S: Simd>(
+        &mut self,
+        simd: S,
+        body: &mut Body<S>,
+        origin: Pair<S>,
+        span: &Span<S>,
+        homing: S::mask32s,
+        pool: &mut Pool,
+    ) {
+        let (scene, until) = (self.scene, (span.clock - self.scene.epoch) as f32);
+        let (way, lived) = (body.lanes.position - origin, body.ends.min(until) - span.from);
+        // Over a sliver of time, the way is mostly rounding.
+        let is_measurable = span.moving & lived.simd_gt(1e-4);
+        body.pace = Pair::select(is_measurable, way * lived.recip(), body.pace);
+        if self.ticking.tracks_heading {
+            let is_moving = body.pace.dot(body.pace).simd_gt(AT_REST * AT_REST);
+            body.heading = is_moving.select(angle_of(simd, body.pace), body.heading);
+        }
+        let living = body.travelled.simd_ge(0.0);
+        if self.ticking.is_watched[Moment::Alive as usize] {
+            let stretch =
+                Happening { position: origin, seconds: lived, ..Happening::to(body, span.from) };
+            self.cue(simd, Moment::Alive, span.moving, body, &stretch);
+            body.travelled += way.length() * scene.spaces.from_file.scale().recip();
+        }
+
+        let mut ending = living & body.ends.simd_le(until + 2.0 * DEATH_SLACK);
+        if ending.any_true() {
+            let end = Happening::to(body, body.ends);
+            self.cue(simd, Moment::Death, ending, body, &end);
+            self.post(simd, EventKind::Arrival, ending & homing, &end);
+        }
+        if scene.bounds.is_some() {
+            let path = Path {
+                from: origin,
+                to: body.lanes.position,
+                velocities: [body.pace; 2],
+                seconds: lived,
+            };
+            let departed =
+                span.moving & !homing & scene.departed(simd, &mut body.lanes.rolls, path);
+            body.ends = departed.select(body.ends.min(until), body.ends);
+            ending |= departed;
+        }
+        if scene.plan.spec.ribbon.is_some() && ending.any_true() {
+            self.lay_ribbon(simd, body, body.ends, ending, pool);
+        }
+        body.travelled = ending.select(S::f32s::splat(simd, -1.0), body.travelled);
+    }
+
+    #[inline(always)]
+    fn cue<S: Simd>(
+        &mut self,
+        simd: S,
+        moment: Moment,
+        lanes: S::mask32s,
+        body: &Body<S>,
+        what: &Happening<S>,
+    ) {
+        if !self.ticking.is_watched[moment as usize] {
+            return;
+        }
+        let scene = self.scene;
+        let position = scene.in_world_at(simd, what.position, what.time);
+        let [mut velocity, heading] = [
+            scene.spaces.to_world.vectors(what.velocity),
+            scene.spaces.to_world.vectors(what.heading),
+        ];
+        if scene.spaces.is_local {
+            velocity = velocity + Pair::splat(simd, scene.pose.velocity);
+        }
+        for lane in
+            selected::<S>(lanes).take(self.out.cue_limit.saturating_sub(self.out.cues.len()))
+        {
+            self.out.cues.push(Cue {
+                moment,
+                rolls: body.lanes.rolls[lane],
+                ago: scene.now - what.time[lane],
+                age: what.time[lane] - body.lanes.born[lane],
+                seconds: what.seconds[lane],
+                travelled: body.travelled[lane],
+                position: position.lane(lane),
+                velocity: velocity.lane(lane),
+                heading: heading.lane(lane),
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn post<S: Simd>(&mut self, simd: S, kind: EventKind, lanes: S::mask32s, what: &Happening<S>) {
+        let position = self.scene.in_world_at(simd, what.position, what.time);
+        for lane in selected::<S>(lanes) {
+            let (handle, emitter) = (self.scene.pose.handle, Some(self.emitter));
+            self.out.events.post(Event { kind, handle, emitter, position: position.lane(lane) });
+        }
+    }
+}
+
+/// Something that happens to particles, in the emitter's space.
+#[derive(Clone, Copy)]
+struct Happening<S: Simd> {
+    time: S::f32s,
+    /// How long it lasts, where it is a stretch of a path.
+    seconds: S::f32s,
+    position: Pair<S>,
+    velocity: Pair<S>,
+    heading: Pair<S>,
+}
+
+impl<S: Simd> Happening<S> {
+    #[inline(always)]
+    fn to(body: &Body<S>, time: S::f32s) -> Self {
+        Self {
+            time,
+            seconds: time * 0.0,
+            position: body.lanes.position,
+            velocity: body.pace,
+            heading: body.pace,
+        }
+    }
+}
+
+#[inline(always)]
+fn shortened<S: Simd>(vector: Pair<S>, limit: S::f32s) -> Pair<S> {
+    vector * (limit / vector.length().max(1e-12)).min(1.0)
+}

@@ -1,0 +1,122 @@
+//! Turns the image files that an effect names into textures.
+
+use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Cursor;
+use std::path::Path;
+
+use super::diagnostic::Problem;
+use super::syntax::Node;
+use crate::effect::spec::{EffectSpec, Image, Picture};
+use crate::effect::texture::{Texture, WeakTexture};
+
+/// The longest side of an image, in pixels.
+pub const MAX_IMAGE_SIDE: u32 = 8192;
+/// The most frames in a flipbook: the layers that any GPU allows in one texture.
+const MAX_FRAMES: u64 = 256;
+
+/// Gives the bytes at a path relative to the effect's file, or says why it cannot.
+pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>, String>;
+
+/// Textures that are in use, by a hash of their file and settings. An image is thus decoded once,
+/// however many emitters use it and however often their files are saved.
+#[derive(Default)]
+pub(crate) struct Images(HashMap<u64, WeakTexture>);
+
+/// The field that is at fault, the cause and the remedy.
+type Failure = (&'static str, String, &'static str);
+
+impl Images {
+    /// One for each emitter, unless there are problems.
+    pub(super) fn textures(
+        &mut self,
+        spec: &EffectSpec,
+        root: &Node,
+        fetch: Fetch,
+        problems: &mut Vec<Problem>,
+    ) -> Vec<Texture> {
+        let emitters = spec.emitters.iter().zip(root.at(&["emitters"]).items());
+        let textures = emitters.filter_map(|(emitter, node)| match &emitter.sprite {
+            Picture::Image(image) => {
+                let report = |(field, message, help): Failure| {
+                    problems.push(
+                        Problem::new(node.at(&["sprite", field]).span.clone(), message).help(help),
+                    );
+                };
+                self.texture(image, fetch).map_err(report).ok()
+            }
+            shape => Texture::built_in(shape),
+        });
+        textures.collect()
+    }
+
+    fn texture(&mut self, image: &Image, fetch: Fetch) -> Result<Texture, Failure> {
+        const RELATIVE: &str = "the path is relative to the effect's file";
+        // A file typed on Windows should load everywhere.
+        let path = image.path.replace('\\', "/");
+        if path.starts_with('/') || path.get(1..2) == Some(":") {
+            return Err((
+                "path",
+                format!("`{path}` would be found on this computer only"),
+                RELATIVE,
+            ));
+        }
+        let cells = image.columns.0 * image.rows.0;
+        let frames = image.frames.map_or(cells, |frames| frames.0);
+        if frames > cells.min(MAX_FRAMES) {
+            let message = format!(
+                "{frames} frames do not fit: there are {cells} cells, and the limit is {MAX_FRAMES}"
+            );
+            return Err(("frames", message, "lower `frames`, or change `columns` and `rows`"));
+        }
+        let bytes = fetch(Path::new(&path))
+            .map_err(|cause| ("path", format!("cannot read `{path}`: {cause}"), RELATIVE))?;
+
+        let mut hasher = DefaultHasher::new();
+        (&bytes, image.columns.0, image.rows.0, frames, image.filter).hash(&mut hasher);
+        if let Some(texture) = self.0.get(&hasher.finish()).and_then(WeakTexture::upgrade) {
+            return Ok(texture);
+        }
+        let (size, pixels) = decode(&bytes).map_err(|cause| {
+            (
+                "path",
+                format!("cannot use `{path}`: {cause}"),
+                "an image is a whole PNG file, of at most 8192 px a side",
+            )
+        })?;
+        let grid = [("columns", image.columns.0 as usize), ("rows", image.rows.0 as usize)];
+        if let Some(((field, count), side)) =
+            grid.into_iter().zip(size).find(|((_, count), side)| side % count != 0)
+        {
+            let message = format!(
+                "`{path}` is {}x{}, and {side} px do not divide into {count} {field}",
+                size[0], size[1]
+            );
+            return Err((field, message, "a flipbook's cells are all one size, with no gaps"));
+        }
+        let cell = [size[0] / grid[0].1, size[1] / grid[1].1];
+        let texture = Texture::of_image(&pixels, size[0], cell, frames as usize, image.filter);
+        self.0.retain(|_, texture| texture.upgrade().is_some());
+        self.0.insert(hasher.finish(), texture.downgrade());
+        Ok(texture)
+    }
+}
+
+/// Its size, and its pixels as straight sRGB with alpha.
+fn decode(bytes: &[u8]) -> Result<([usize; 2], Vec<[u8; 4]>), Box<dyn std::error::Error>> {
+    let mut decoder = png::Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
+    let mut reader = decoder.read_info()?;
+    let (width, height) = reader.info().size();
+    if width.max(height) > MAX_IMAGE_SIDE {
+        return Err(format!("it is {width}x{height}").into());
+    }
+    let mut buffer = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let pixels = match reader.next_frame(&mut buffer)?.color_type {
+        png::ColorType::GrayscaleAlpha => {
+            buffer.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
+        }
+        _ => buffer.as_chunks().0.to_vec(),
+    };
+    Ok(([width as usize, height as usize], pixels))
+}
