@@ -23,8 +23,10 @@ def flame(x: float, y: float, phase: float) -> Pixel:
         middle: float = 0.5 + lean * rise**0.6 + sway * rise
         bulge: float = 1 + 0.16 * sin(tau * (1.9 * up - 2 * phase + shift)) * rise**0.5
         half: float = width * 2.3 * rise**0.45 * (1 - rise) ** 1.1 * bulge
-        inside: float = 1 - ((x - middle) / half) ** 2
-        heat = max(heat, min(1.0, inside * half / 0.1) * (0.35 + 0.65 * inside) * (1 - 0.75 * rise) * min(1.0, rise * 7) * (width / 0.3) ** 0.6 * 1.2)
+        inside: float = max(0.0, 1 - ((x - middle) / half) ** 2)
+        across: float = min(1.0, inside * half / 0.1) * (0.35 + 0.65 * inside)
+        along: float = (1 - 0.75 * rise) * min(1.0, rise * 7)
+        heat = max(heat, 1.2 * across * along * (width / 0.3) ** 0.6)
     at: float = max(0.0, min(heat, 0.999)) * (len(HEAT) - 1)
     low, high = HEAT[int(at)], HEAT[int(at) + 1]
     red, green, blue, alpha = (round(a + (b - a) * (at % 1)) for a, b in zip(low, high))

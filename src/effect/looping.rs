@@ -82,7 +82,7 @@ fn fit_rhythms(emitter: &mut Emitter, seconds: f64, frames: usize) {
         if let Picture::Image(image) = &mut emitter.sprite
             && let Animation::Loop { fps } = &mut image.animation
         {
-            *fps = fitted(*fps, seconds / frames as f64);
+            *fps = Range::fixed(fitted(fps.at(0.5), seconds / frames as f64));
         }
     }
 }

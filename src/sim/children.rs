@@ -2,7 +2,7 @@
 
 use super::dice::{Dice, Roll, scramble};
 use super::schedule::{Queue, SLACK, Schedule, Tempo};
-use super::tick::TICK;
+use super::tick::{SLIVER, TICK};
 use crate::effect::Plan;
 use crate::effect::plan::Moment;
 
@@ -79,7 +79,7 @@ impl Run {
         if cue.moment == Moment::Alive {
             run.cue_time += f64::from(cue.age);
             run.end = run.cue_time + f64::from(cue.seconds);
-            if cue.age > 0.0 {
+            if cue.age > SLIVER {
                 run.schedule = Schedule::resumed(
                     plan,
                     run.tempo(tempo, scale),

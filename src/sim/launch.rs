@@ -123,10 +123,15 @@ fn place<S: Simd>(simd: S, scene: &Scene, births: &Births<S>) -> (Pair<S>, Pair<
                 Shape::View => across * view.size[1] + view.origin[1],
                 _ => S::f32s::splat(simd, view.origin[1] - scene.max_radius()),
             };
-            return (
-                scene.spaces.from_world.points(Pair::new(x, y)) + (anchor - births.centre),
-                nothing,
-            );
+            let mut spot = Pair::new(x, y);
+            if scene.spaces.is_local {
+                // The space has moved on since the birth, and has taken the particle along.
+                spot = scene
+                    .spaces
+                    .from_world
+                    .points(spot + Pair::splat(simd, scene.pose.velocity) * births.age);
+            }
+            return (spot + (anchor - births.centre), nothing);
         }
         Shape::Point | Shape::Line { .. } | Shape::Polyline { .. } => (nothing, nothing),
     };

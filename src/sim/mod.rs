@@ -41,16 +41,19 @@ mod tests {
     use fearless_simd::Level;
 
     use super::*;
-    use crate::{Effect, SpriteList};
+    use crate::{Registry, SpriteList};
 
     #[test]
     fn every_instruction_set_gives_the_same_bits() {
-        let effect =
-            Effect::parse("all", include_str!("../../tests/fixtures/every_field.ron")).unwrap();
+        let effects =
+            Registry::load(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures")).unwrap();
         let run = |level| {
             let mut world = World::seeded(100_000, 7);
             world.shared.level = level;
-            let handle = world.play_with(&effect, Play::at([300.0, 200.0]).aim(33.0));
+            let plays = effects.entries().map(|it| {
+                world.play_with(it.effect().unwrap(), Play::at([300.0, 200.0]).aim(33.0))
+            });
+            let handle = plays.last().unwrap();
             for frame in 0..90 {
                 world.move_to(handle, [300.0 + frame as f32 * 3.0, 200.0]);
                 world.update(1.0 / 60.0);

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::dice::Kept;
 use super::instance::Instance;
+use super::math::MAX_LANES;
 use super::scene::Scene;
 use crate::effect::look::{LIFE_STEPS, Light};
 use crate::effect::spec::Driven;
@@ -42,11 +43,13 @@ impl<'a> Paint<'a> {
             *color = self.over_life[step as usize % LIFE_STEPS];
         }
         if !self.tints.is_empty() {
-            for (color, &choice) in
-                out.iter_mut().zip(Kept::<S>(rolls).tint(self.tints.len()).as_slice())
+            let mut tints = [[0; 4]; MAX_LANES];
+            for (tint, &choice) in
+                tints.iter_mut().zip(Kept::<S>(rolls).tint(self.tints.len()).as_slice())
             {
-                *color = multiply(*color, self.tints[choice as usize]);
+                *tint = self.tints[choice as usize];
             }
+            multiply_each(out, &tints);
         }
         if !self.brightness.is_empty() {
             for (color, &step) in out.iter_mut().zip(steps.as_slice()) {
@@ -59,15 +62,33 @@ impl<'a> Paint<'a> {
     #[inline(always)]
     pub fn finish(&self, colors: &mut [Light]) {
         if self.shared_tint != [u16::MAX; 4] {
-            colors.iter_mut().for_each(|color| *color = multiply(*color, self.shared_tint));
+            let tints = [self.shared_tint; MAX_LANES];
+            let (whole, rest) = colors.as_chunks_mut::<MAX_LANES>();
+            for colors in whole {
+                multiply_each(colors, &tints);
+            }
+            multiply_each(rest, &tints);
         }
     }
 }
 
 /// Rounds up, so that a factor of 1 changes nothing.
 #[inline(always)]
+fn product(a: u16, b: u16) -> u16 {
+    ((u32::from(a) * u32::from(b) + 0xffff) >> 16) as u16
+}
+
+#[inline(always)]
 pub(super) fn multiply(a: Light, b: Light) -> Light {
-    [0, 1, 2, 3].map(|part| ((u32::from(a[part]) * u32::from(b[part]) + 0xffff) >> 16) as u16)
+    [0, 1, 2, 3].map(|part| product(a[part], b[part]))
+}
+
+/// One flat loop, which the compiler turns into vector instructions.
+#[inline(always)]
+fn multiply_each(colors: &mut [Light], factors: &[Light]) {
+    for (part, &factor) in colors.as_flattened_mut().iter_mut().zip(factors.as_flattened()) {
+        *part = product(*part, factor);
+    }
 }
 
 /// Light that a channel cannot hold spills into the other two, as it does on film.

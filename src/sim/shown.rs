@@ -137,7 +137,9 @@ pub(super) fn pose<S: Simd>(
     let through = match &spec.sprite {
         Picture::Image(image) => match image.animation {
             Animation::OverLife => shown.life,
-            Animation::Loop { fps } => ((age * fps as f32 + 1e-3) / frames).fract(),
+            Animation::Loop { fps } => {
+                ((age * rolls.within(Roll::Frame, fps) + 1e-3) / frames).fract()
+            }
             Animation::Random => rolls.fraction(Roll::Frame),
         },
         _ => S::f32s::splat(simd, 0.0),

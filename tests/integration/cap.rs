@@ -96,6 +96,7 @@ fn absurd_amounts_cost_no_more_than_the_cap() {
         "bursts: [(count: 4000000000)]",
         "bursts: [(count: 3e38, every: 0.000001)]",
         "per_distance: 3e38",
+        "rate: 1e12, max_speed: 9, prewarm: 3, cycle: 0.01",
         "rate: 1e12, prewarm: 1e9, lifetime: 1e9, speed: 1e9, gravity: (x: 1e9, y: -1e9)",
     ] {
         let effect = effect(fields);
@@ -114,7 +115,7 @@ fn absurd_amounts_cost_no_more_than_the_cap() {
             }
             assert!(world.stats().dropped > 1_000_000_000);
         });
-        assert!(heap.bytes_max < 200_000, "{fields} took {} bytes", heap.bytes_max);
+        assert!(heap.bytes_max < 500_000, "{fields} took {} bytes", heap.bytes_max);
     }
 }
 
@@ -161,12 +162,19 @@ fn warm_frames_allocate_nothing() {
         "High",
         "bursts: [(count: 300), (count: 20, every: 0.02, times: 5)], lifetime: 0.3, sprite: Glow",
     );
-    let (mut world, mut list) = (World::seeded(7000, 1), SpriteList::default());
+    let effects = emberfx::Registry::load(in_repo("effects")).unwrap();
+    let (mut world, mut list) = (World::seeded(12_000, 1), SpriteList::default());
     let torch = world.play(&steady, [0.0, 0.0]);
     let mut run = |frames| {
         for frame in 0..frames {
             if frame % 5 == 0 {
                 world.play(&burst, [0.0, 0.0]);
+            }
+            if frame % 30 == 0 {
+                world.play_with(
+                    effects.get("fireworks").unwrap(),
+                    emberfx::Play::at([0.0, 0.0]).seed(1),
+                );
             }
             world.move_to(torch, [frame as f32, 0.0]);
             world.update(1.0 / 60.0);

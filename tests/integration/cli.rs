@@ -49,10 +49,11 @@ fn init_writes_the_shipped_effects_and_never_overwrites() {
     let shell = Shell::with(&[]);
     assert_eq!(shell.run("init").code, Some(0));
     let folder = shell.0.path().join("effects");
-    for shipped in fs::read_dir(in_repo("effects")).unwrap().map(Result::unwrap) {
+    let textures = ["textures/flame.png", "textures/coin.png"].map(String::from);
+    for file in SHIPPED.map(|name| format!("{name}.ron")).iter().chain(&textures) {
         assert_eq!(
-            fs::read(folder.join(shipped.file_name())).unwrap(),
-            fs::read(shipped.path()).unwrap()
+            fs::read(folder.join(file)).unwrap(),
+            fs::read(in_repo("effects").join(file)).unwrap()
         );
     }
     fs::write(folder.join("fire.ron"), "mine").unwrap();
@@ -60,7 +61,11 @@ fn init_writes_the_shipped_effects_and_never_overwrites() {
     let again = shell.run("init effects");
     assert_eq!((again.code, again.out.matches("wrote").count()), (Some(0), 1));
     assert_eq!(fs::read_to_string(folder.join("fire.ron")).unwrap(), "mine");
-    assert_eq!(fs::read_dir(&folder).unwrap().count(), 5, "no draft is left behind");
+    assert_eq!(
+        fs::read_dir(&folder).unwrap().count(),
+        SHIPPED.len() + 1,
+        "no draft is left behind"
+    );
 
     let blocked = shell.run("init effects/fire.ron");
     assert!(blocked.code == Some(1) && blocked.err.contains("effects/fire.ron"));

@@ -48,7 +48,7 @@ fn each_mistake_is_named_at_its_own_place() {
     for (fields, words) in [
         ("blend: »add,", "did you mean `Add`?"),
         ("blend: »Additive,", "`Add`"),
-        ("sprite: »Triangle,", "`Disc` or `Glow`"),
+        ("sprite: »Triangle,", "`Disc`, `Glow`"),
         ("»life: 2,", "did you mean `lifetime`?"),
         ("»count: 2,", "goes inside `Burst(...)`"),
         ("shape: Circle(»radious: 2),", "did you mean `radius`?"),
@@ -86,6 +86,18 @@ fn each_mistake_is_named_at_its_own_place() {
         ("size: (»-1, 2),", "cannot be negative"),
         ("speed: »(3, 1),", "min above its max"),
         ("lifetime: (-1, »0),", "must be above 0"),
+        ("size_over_life: [(0, 1, »ease_out)],", "did you mean `EaseOut`?"),
+        ("forces: [»Wnd(x: 1)],", "did you mean `Wind`?"),
+        ("forces: [»Turbulence(scale: 3)],", "`strength` is missing"),
+        ("trigger: Death(of: »\"rocket\"),", "no emitter named `rocket`"),
+        ("name: \"a\", trigger: Birth(of: »\"a\"),", "own child: a -> a"),
+        ("name: \"a\"), (rate: 1, trigger: »Death(of: \"a\"),", "go on for ever"),
+        ("inherit: »(color: 1),", "no parent"),
+        ("driven: [(field: Rate, by: »\"heat\")],", "no parameter named `heat`"),
+        ("rate_over_cycle: »[(0, 2)],", "no time to run over"),
+        ("cycles: »2,", "needs `cycle`"),
+        ("bursts: [(count: 1, at: 2)], cycle: »1,", "not within the cycle"),
+        ("shape: »Polyline(points: [()]),", "two points"),
         ("rate: »NaN,", "finite"),
         ("speed: (0, »inf),", "finite"),
         ("gravity: (y: »1e39),", "finite"),
@@ -117,6 +129,12 @@ fn an_emitter_that_can_show_nothing_gets_a_warning() {
         ("bursts: »[(count: 0)],", "no particle is ever born"),
         ("rate: 2, duration: »0.4,", "before its first birth"),
         ("bursts: [(count: 5)], prewarm: »2,", "over before it starts"),
+        ("rate: 1, shape: »ViewTop, spread: 10,", "never comes down"),
+        ("rate: 1, chance: »0,", "chance is 0"),
+        (
+            "name: \"a\", rate: 1), (bursts: [(count: 1)], trigger: »Collision(of: \"a\"),",
+            "never collides",
+        ),
         ("rate: 1, size: »0,", "size is 0"),
         ("rate: 1, size_over_life: »[(0, 0), (1, 0)],", "size is always 0"),
         ("rate: 1, alpha_over_life: »[(0, 0)],", "transparent"),
@@ -138,6 +156,29 @@ fn an_emitter_that_can_show_nothing_gets_a_warning() {
     ] {
         assert_eq!(diagnostics(&text(fine)), [], "{fine}");
     }
+}
+
+#[test]
+fn a_ring_of_children_is_shown_once_and_a_chain_has_a_limit() {
+    let link = |name: &str, parent: &str| {
+        format!("(name: {name:?}, trigger: Alive(of: {parent:?}), rate: 1),")
+    };
+    let ring = [link("outside", "b"), link("a", "c"), link("b", "a"), link("c", "b")].concat();
+    let errors = diagnostics(&format!("(emitters: [{ring}])"));
+    assert_eq!(
+        errors.iter().map(Diagnostic::message).collect::<Vec<_>>(),
+        ["`a` is its own child: a -> b -> c -> a"]
+    );
+
+    let chain = |depth: usize| {
+        let links: String =
+            (0..depth).map(|at| link(&format!("g{}", at + 1), &format!("g{at}"))).collect();
+        diagnostics(&format!("(emitters: [(name: \"g0\", rate: 1), {links}])"))
+    };
+    assert_eq!(
+        (chain(8).len(), chain(20).len(), chain(9)[0].help()),
+        (0, 1, Some("the limit is 8 generations"))
+    );
 }
 
 #[test]

@@ -4,11 +4,11 @@ use std::fmt::Write;
 use std::fs;
 
 use emberfx::Registry;
-use emberfx::format::{Bounds, EffectSpec, Field, Form, Record};
+use emberfx::format::{Bounds, Easing, EffectSpec, Field, Form};
 
 use crate::support::*;
 
-const BEGIN: &str = "<!-- Generated from src/effect/spec.rs: UPDATE_DOCS=1 cargo test docs -->\n";
+const BEGIN: &str = "<!-- Generated from src/effect/spec: UPDATE_DOCS=1 cargo test docs -->\n";
 const END: &str = "<!-- End of generated text -->";
 
 fn range(bounds: Bounds) -> String {
@@ -29,78 +29,86 @@ fn accepted(field: &Field, form: &Form) -> String {
         Form::Text => "text".into(),
         Form::Color => "colour".into(),
         Form::Colors => "colour, or list of colours".into(),
+        Form::Mapping => "curve of number: 0 or more".into(),
         Form::Curve(value) => format!("curve of {}", accepted(field, value)),
         Form::List(item) => format!("list of {}", accepted(field, item)),
         Form::Record(record) => format!("[{}](#{})", record.name, record.name.to_lowercase()),
-        Form::Choice(_) => format!("[a choice](#{})", field.name),
+        Form::Choice(_) => format!("[choice](#choices-for-{})", field.name),
     }
 }
 
-fn describe(record: &Record, page: &mut String) {
-    writeln!(page, "\n### {}\n\n{}\n", record.name, record.help).unwrap();
-    page.push_str(
-        "| Field | Value | Unit | Default | Meaning |\n| --- | --- | --- | --- | --- |\n",
-    );
-    for field in record.fields {
-        let default = match field.default.map(|default| default().replace(".0", "")) {
+const COLUMNS: &str =
+    "| Field | Value | Unit | Default | Meaning |\n| --- | --- | --- | --- | --- |\n";
+
+fn row(field: &Field) -> String {
+    let default =
+        match field.default.map(|default| default().replace(".0,", ",").replace(".0)", ")")) {
             Some(text) if text == "None" => "left out".into(),
-            Some(text) => format!("`{text}`"),
+            Some(text) => format!("`{}`", text.trim_end_matches(".0")),
             None => "required".into(),
         };
-        let Field { name, unit, help, .. } = field;
-        writeln!(
-            page,
-            "| `{name}` | {} | {unit} | {default} | {help} |",
-            accepted(field, &field.form)
-        )
-        .unwrap();
-    }
-    for field in record.fields {
-        match field.form {
-            Form::Record(inner) | Form::List(&Form::Record(inner)) => describe(inner, page),
-            Form::Choice(choices) => describe_choices(field, choices, page),
-            _ => {}
-        }
-    }
+    format!(
+        "`{}` | {} | {} | {default} | {} |\n",
+        field.name,
+        accepted(field, &field.form),
+        field.unit,
+        field.help
+    )
 }
 
-fn describe_choices(field: &Field, choices: &[Record], page: &mut String) {
-    writeln!(page, "\n### {}\n\n| Choice | Meaning |\n| --- | --- |", field.name).unwrap();
-    for choice in choices {
-        let names: Vec<String> =
-            choice.fields.iter().map(|field| format!("{}:", field.name)).collect();
-        let brackets =
-            if names.is_empty() { String::new() } else { format!("({})", names.join(", ")) };
-        write!(page, "| `{}{brackets}` | {}", choice.name, choice.help).unwrap();
-        for field in choice.fields {
-            write!(
-                page,
-                " `{}` ({}; {}): {}",
-                field.name,
-                field.unit,
-                accepted(field, &field.form),
-                field.help
+/// Adds a section for `form`, unless the page has it, and then one for each form within it.
+fn describe(field: &str, form: &Form, page: &mut String) {
+    let (section, records) = match *form {
+        Form::List(item) => return describe(field, item, page),
+        Form::Record(record) => {
+            let rows: String =
+                record.fields.iter().map(|field| format!("| {}", row(field))).collect();
+            (
+                format!("\n### {}\n\n{}\n\n{COLUMNS}{rows}", record.name, record.help),
+                std::slice::from_ref(record),
             )
-            .unwrap();
         }
-        page.push_str(" |\n");
+        Form::Choice(choices) => {
+            let mut section =
+                format!("\n### Choices for {field}\n\n| Choice | Meaning |\n| --- | --- |\n");
+            let mut fields = String::new();
+            for choice in choices {
+                let brackets = if choice.fields.is_empty() { "" } else { "(...)" };
+                writeln!(section, "| `{}{brackets}` | {} |", choice.name, choice.help).unwrap();
+                choice.fields.iter().for_each(|field| {
+                    write!(fields, "| `{}` | {}", choice.name, row(field)).unwrap()
+                });
+            }
+            if !fields.is_empty() {
+                write!(section, "\n| Of {}{fields}", COLUMNS.replacen('\n', "\n| --- ", 1))
+                    .unwrap();
+            }
+            (section, choices)
+        }
+        _ => return,
+    };
+    if !page.contains(&section) {
+        page.push_str(&section);
+        records
+            .iter()
+            .flat_map(|record| record.fields)
+            .for_each(|field| describe(field.name, &field.form, page));
     }
 }
 
 #[test]
 fn the_format_reference_matches_the_fields() {
-    let path = in_repo("docs/format.md");
+    let path = in_repo("docs/fields.md");
     let page = fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
-    let (Form::Record(root), mut tables) = (EffectSpec::FORM, String::new()) else {
-        unreachable!()
-    };
-    describe(root, &mut tables);
+    let mut tables = String::new();
+    describe("", &EffectSpec::FORM, &mut tables);
+    describe("easing", &Easing::FORM, &mut tables);
     let (before, after) = (page.split_once(BEGIN).unwrap().0, page.split_once(END).unwrap().1);
     let expected = format!("{before}{BEGIN}{tables}\n{END}{after}");
     if std::env::var_os("UPDATE_DOCS").is_some() {
         fs::write(&path, &expected).unwrap();
     }
-    assert!(page == expected, "docs/format.md was out of date; UPDATE_DOCS=1 rewrites it");
+    assert!(page == expected, "docs/fields.md was out of date; UPDATE_DOCS=1 rewrites it");
 }
 
 #[test]
@@ -117,4 +125,16 @@ fn every_effect_in_the_docs_loads_without_a_warning() {
         }
     }
     assert!(examples >= 4);
+}
+
+#[test]
+fn the_gallery_shows_every_shipped_effect_beside_its_file() {
+    let page = fs::read_to_string(in_repo("docs/gallery.md")).unwrap();
+    for name in SHIPPED {
+        assert!(
+            page.contains(&format!("(images/{name}.gif)"))
+                && page.contains(&format!("(../effects/{name}.ron)"))
+        );
+        assert!(in_repo(&format!("docs/images/{name}.gif")).is_file());
+    }
 }

@@ -24,15 +24,18 @@ fn a_version_1_file_opens_whole() {
     let spec = effect.spec();
     assert_eq!((spec.key, spec.priority, spec.emitters.len()), (Some(Count(7)), Priority::High, 5));
     let it = &spec.emitters[0];
+    let keys = |keys: &[(f64, f64)]| {
+        keys.iter().map(|&(time, value)| Key::new(time, value)).collect::<Vec<_>>()
+    };
     assert_eq!(
-        (it.name.as_deref(), it.delay, it.rate, it.per_distance),
+        (it.name.as_deref(), it.delay.max, it.rate, it.per_distance),
         (Some("all"), 0.25, 200.0, 0.5)
     );
     assert_eq!((it.duration, it.prewarm, it.die_outside_view), (Some(4.0), 0.5, true));
     let burst = &it.bursts[1];
     assert_eq!(
-        (burst.at, burst.count, burst.every, burst.times),
-        (0.1, Count(10), Some(0.05), Some(Count(3)))
+        (burst.at, burst.count.max, burst.every, burst.times),
+        (0.1, 10.0, Some(0.05), Some(Count(3)))
     );
     assert_eq!(
         [it.lifetime, it.speed, it.size].map(|it| (it.min, it.max)),
@@ -41,8 +44,8 @@ fn a_version_1_file_opens_whole() {
     assert_eq!((it.direction, it.spread, it.direction_from), (45.0, 90.0, DirectionFrom::Motion));
     assert_eq!((it.gravity.x, it.gravity.y, it.drag), (-3.0, 200.0, 30.0));
     assert_eq!(
-        (it.shape, it.sprite, it.blend),
-        (Shape::Circle { radius: 4.0 }, SpriteShape::Glow, Blend::Add)
+        (it.shape.clone(), it.sprite.clone(), it.blend),
+        (Shape::Circle { radius: 4.0 }, Picture::Glow, Blend::Add)
     );
     assert_eq!(
         it.color.0,
@@ -50,10 +53,10 @@ fn a_version_1_file_opens_whole() {
     );
     assert_eq!(
         (it.color_choice, it.color_over_life[1]),
-        (ColorChoice::Between, (1.0, Color([128, 32, 32, 0])))
+        (ColorChoice::Between, Key::new(1.0, Color([128, 32, 32, 0])))
     );
-    assert_eq!(it.size_over_life, [(0.0, 1.0), (0.5, 2.0), (0.5, 1.0), (1.0, 0.0)]);
-    assert_eq!(it.alpha_over_life, [(0.5, 1.0), (1.0, 0.0)]);
+    assert_eq!(it.size_over_life, keys(&[(0.0, 1.0), (0.5, 2.0), (0.5, 1.0), (1.0, 0.0)]));
+    assert_eq!(it.alpha_over_life, keys(&[(0.5, 1.0), (1.0, 0.0)]));
     assert_eq!(spec.emitters[1].shape, Shape::Rect { width: 30.0, height: 10.0 });
 }
 
@@ -97,4 +100,32 @@ fn free_keys_go_in_name_order_along_the_number_row_until_they_run_out() {
     let registry = Registry::from_sources(names.map(|name| (name, file(name))));
     let keys: Vec<_> = registry.entries().map(|entry| entry.key().map_or(-1, i32::from)).collect();
     assert_eq!(keys, [1, 3, 4, 5, 6, 7, 8, 9, 0, -1, 2]);
+}
+
+#[test]
+fn the_version_1_files_use_every_field_and_choice_and_load_without_a_warning() {
+    fn names(form: &Form, found: &mut Vec<String>) {
+        let (records, is_choice) = match *form {
+            Form::List(item) => return names(item, found),
+            Form::Record(record) => (std::slice::from_ref(record), false),
+            Form::Choice(records) => (records, true),
+            _ => return,
+        };
+        for record in records {
+            found.extend(is_choice.then(|| record.name.to_owned()));
+            for field in record.fields {
+                found.push(format!("{}:", field.name));
+                names(&field.form, found);
+            }
+        }
+    }
+    let registry = Registry::load(in_repo("tests/fixtures")).unwrap();
+    assert_eq!(registry.entries().flat_map(|entry| entry.diagnostics()).count(), 0);
+    let text: String =
+        registry.entries().map(|entry| std::fs::read_to_string(entry.path()).unwrap()).collect();
+    let mut wanted = Vec::new();
+    names(&EffectSpec::FORM, &mut wanted);
+    // One file has one priority.
+    wanted.retain(|name| !text.contains(name.as_str()) && name != "Low" && name != "Normal");
+    assert_eq!(wanted, [""; 0]);
 }

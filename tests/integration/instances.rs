@@ -1,6 +1,5 @@
 //! Handles, seeds and draw order.
 
-use emberfx::format::SpriteShape;
 use emberfx::{Effect, Kind, Play, SpriteList, World};
 
 use crate::support::*;
@@ -40,11 +39,8 @@ fn draw_order_is_layer_then_play_then_emitter_and_neighbours_share_a_batch() {
         list.sprites().map(|sprite| sprite.position[0] * 10.0 + sprite.size).collect();
     assert_eq!(order, [11.0, 12.0, 21.0, 22.0, 31.0, 32.0, 41.0, 42.0]);
     let batches: Vec<_> =
-        list.batches().iter().map(|it| (it.layer, it.shape, list.sprites_of(it).count())).collect();
-    assert_eq!(
-        batches,
-        [(-1, SpriteShape::Disc, 2), (0, SpriteShape::Disc, 2), (1, SpriteShape::Disc, 4)]
-    );
+        list.batches().iter().map(|it| (it.layer, list.sprites_of(it).count())).collect();
+    assert_eq!(batches, [(-1, 2), (0, 2), (1, 4)]);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use emberfx::format::SpriteShape;
-use emberfx::{Sprite, SpriteTexture};
+use emberfx::format::Picture;
+use emberfx::{Sprite, Texels, Texture};
 
 use crate::support::*;
 
@@ -84,9 +84,10 @@ fn between_takes_any_point_along_the_list_whatever_the_size() {
 
 #[test]
 fn the_disc_has_a_circles_area_at_every_resolution() {
-    for mip in SpriteTexture::of(SpriteShape::Disc).mips() {
-        let diameter = mip.side as f64 / 2.0;
-        let area: f64 = mip.coverage.iter().copied().map(f64::from).sum();
+    for mip in Texture::built_in(&Picture::Disc).unwrap().mips() {
+        let Texels::Coverage(coverage) = &mip.texels else { panic!("a shape has no colour") };
+        let diameter = mip.size[0] as f64 / 2.0;
+        let area: f64 = coverage.iter().copied().map(f64::from).sum();
         assert_near(area / (diameter * diameter), std::f64::consts::FRAC_PI_4, 1e-4);
     }
 }

@@ -2,11 +2,17 @@
 
 mod births;
 mod cap;
+mod children;
 #[cfg(feature = "player")]
 mod cli;
+mod collision;
+mod controls;
 mod diagnostics;
 mod docs;
+mod emission;
+mod forces;
 mod format;
+mod images;
 mod instances;
 mod look;
 mod motion;

@@ -8,7 +8,7 @@ use rand::seq::IndexedRandom;
 use crate::support::*;
 
 fn random_effect(rng: &mut Xoshiro256PlusPlus) -> Effect {
-    let options: [&[&str]; 10] = [
+    let options: [&[&str]; 13] = [
         &["", "rate: 7.5,", "rate: 300,"],
         &["", "bursts: [(count: 30)],", "bursts: [(count: 3, every: 0.1), (at: 0.5, count: 200)],"],
         &["", "per_distance: 0.37,"],
@@ -19,10 +19,28 @@ fn random_effect(rng: &mut Xoshiro256PlusPlus) -> Effect {
         &["", "drag: 0.7,", "drag: 25,"],
         &["", "gravity: (x: -40, y: 300),"],
         &["", "direction_from: Motion, spread: 30,"],
+        &[
+            "",
+            "",
+            "forces: [Turbulence(strength: 40, scale: 300)],",
+            "forces: [Orbit(speed: (-90, 90))], stretch: 0.1,",
+        ],
+        &["", "", "", "cycle: 0.7, rate_over_cycle: [(0, 0), (1, 2)],"],
+        // What a local particle leaves in the world depends on where the instance is at each frame.
+        &["", "", "ribbon: (seconds: 0.05),", "space: Local,"],
     ];
     let emitters: String = (0..rng.random_range(1..4))
         .map(|_| format!("({}),", options.map(|choices| *choices.choose(rng).unwrap()).concat()))
         .collect();
+    let child = |trigger: &str| {
+        format!(
+            "(trigger: {trigger}(of: \"0\"), bursts: [(count: 1)], rate: 9, duration: 0.3, lifetime: 0.2)"
+        )
+    };
+    let is_local = emitters.split("),(").next().is_some_and(|first| first.contains("Local"));
+    let triggers =
+        ["Birth", "Alive", "Death"].choose(rng).filter(|_| !is_local && rng.random_bool(0.5));
+    let emitters = emitters + &triggers.copied().map(child).unwrap_or_default();
     let priority = ["Low", "Normal", "High"].choose(rng).unwrap();
     let name = ["a", "b", "c"].choose(rng).unwrap();
     Effect::parse(name, format!("(priority: {priority}, emitters: [{emitters}])")).unwrap()
@@ -31,7 +49,7 @@ fn random_effect(rng: &mut Xoshiro256PlusPlus) -> Effect {
 #[test]
 fn any_effect_is_the_same_however_time_is_cut() {
     let mut compared = 0;
-    for seed in 0..60 {
+    for seed in 0..150 {
         let effect = random_effect(&mut rng(seed));
         let worlds = frame_cuts(2).into_iter().map(|frames| {
             let (mut world, handle) = playing(&effect);
@@ -49,7 +67,7 @@ fn any_effect_is_the_same_however_time_is_cut() {
             assert_eq!((a.spawned, a.alive), (b.spawned, b.alive), "seed {seed}");
             for (a, b) in worlds[0].particles().iter().zip(other.particles()) {
                 assert_eq!(a.lifetime, b.lifetime, "seed {seed}");
-                assert_near((a.x - b.x).hypot(a.y - b.y), 0, 0.05);
+                assert!((a.x - b.x).hypot(a.y - b.y) < 0.05, "seed {seed}: {a:?} against {b:?}");
                 compared += 1;
             }
         }
@@ -78,15 +96,17 @@ fn the_cap_holds_and_no_place_leaks_whatever_a_game_does() {
                 3 => world.stop(handle),
                 4 => world.kill(handle),
                 5 => world.move_to(handle, point),
+                6 => world.teleport(handle, point),
                 _ => world.update(rng.random_range(0.0..0.1)),
             }
             let stats = world.stats();
             assert!(stats.peak <= cap, "seed {seed}");
             assert_eq!(
-                [world.particles().len(), sprites(&world).len()],
-                [stats.alive; 2],
+                world.instances().map(|instance| instance.alive()).sum::<usize>(),
+                stats.alive,
                 "seed {seed}"
             );
+            assert_eq!(world.particles().len(), sprites(&world).len(), "seed {seed}");
         }
         world.clear();
         world.play(&effect("bursts: [(count: 1000)]"), [0.0, 0.0]);
@@ -94,28 +114,52 @@ fn the_cap_holds_and_no_place_leaks_whatever_a_game_does() {
     }
 }
 
+fn with_grid(text: &str) -> Result<Effect, emberfx::Error> {
+    emberfx::Registry::from_sources([
+        ("mangled", text.as_bytes()),
+        ("grid.png", crate::images::GRID),
+    ])
+    .get("mangled")
+    .cloned()
+}
+
+#[track_caller]
+fn assert_plays(effect: &Effect, play: Play) {
+    let (mut world, mut list) = (World::new(300), emberfx::SpriteList::default());
+    world.play_with(effect, play.seed(1));
+    world.advance(0.6);
+    world.write_sprites(&mut list);
+    let numbers = list
+        .sprites()
+        .flat_map(|it| [it.position[0], it.position[1], it.size, it.height, it.angle]);
+    let ends = list.ribbon_pieces().iter().flat_map(|piece| piece.ends.concat());
+    assert!(numbers.chain(ends).all(f32::is_finite), "{:?}", effect.spec());
+    #[cfg(feature = "cpu")]
+    emberfx::CpuRenderer::default().draw(
+        &mut emberfx::Bitmap::new([9, 9], Default::default()),
+        emberfx::format::Color::WHITE,
+        Default::default(),
+        &list,
+    );
+}
+
+const FIXTURES: [&str; 2] =
+    [include_str!("../fixtures/every_field.ron"), include_str!("../fixtures/every_feature.ron")];
+
 #[test]
 fn a_mangled_file_either_plays_or_has_a_located_error() {
-    let clean: Vec<char> = include_str!("../fixtures/every_field.ron").chars().collect();
     let scraps: Vec<char> = "()[]{},:\"'#/*\\r-.e09 \n\r\té“\0".chars().collect();
     let (rng, mut loaded) = (&mut rng(1), 0);
-    for _ in 0..3000 {
-        let mut chars = clean.clone();
+    for round in 0..3000 {
+        let mut chars: Vec<char> = FIXTURES[round % 2].chars().collect();
         for _ in 0..rng.random_range(1..4) {
             let at = rng.random_range(0..chars.len());
             let end = (at + rng.random_range(0..3)).min(chars.len());
             chars.splice(at..end, scraps.choose(rng).copied().filter(|_| rng.random_bool(0.7)));
         }
-        match Effect::parse("mangled", String::from_iter(chars)) {
+        match with_grid(&String::from_iter(chars)) {
             Ok(effect) => {
-                let mut world = World::new(500);
-                world.play(&effect, [0.0, 0.0]);
-                world.advance(0.6);
-                assert!(
-                    sprites(&world)
-                        .iter()
-                        .all(|it| (it.position[0] + it.position[1] + it.size).is_finite())
-                );
+                assert_plays(&effect, Play::at([0.0, 0.0]));
                 loaded += 1;
             }
             Err(error) => assert!(error.to_string().contains("--> mangled.ron:"), "{error}"),
@@ -125,4 +169,32 @@ fn a_mangled_file_either_plays_or_has_a_located_error() {
         (100..2900).contains(&loaded),
         "{loaded} loaded, so one of the two outcomes is barely tried"
     );
+}
+
+#[test]
+fn extreme_but_legal_numbers_never_give_a_nan() {
+    let (rng, mut loaded) = (&mut rng(2), 0);
+    for round in 0..1500 {
+        let mut text = FIXTURES[round % 2].to_owned();
+        for _ in 0..rng.random_range(1..4) {
+            let starts: Vec<usize> = text.match_indices(": ").map(|(at, _)| at + 2).collect();
+            let start = starts.choose(rng).unwrap() + usize::from(rng.random_bool(0.3));
+            let length =
+                text[start..].find(|c: char| !c.is_ascii_digit() && !".-e".contains(c)).unwrap();
+            if text[start..].starts_with(|c: char| c.is_ascii_digit() || c == '-') {
+                text.replace_range(
+                    start..start + length,
+                    ["0", "1e-30", "0.01", "1", "1000", "1e9", "-1e9"].choose(rng).unwrap(),
+                );
+            }
+        }
+        if let Ok(effect) = with_grid(&text.replace("prewarm: 1", "prewarm: 0.")) {
+            assert_plays(
+                &effect,
+                Play::at([0.0, 0.0]).scale(*[0.0, 1.0, 1e9].choose(rng).unwrap()),
+            );
+            loaded += 1;
+        }
+    }
+    assert!(loaded > 700);
 }

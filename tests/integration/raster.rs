@@ -1,7 +1,7 @@
 //! The CPU renderer's pictures.
 
 use emberfx::format::Color;
-use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, Effect, Play, Registry, SpriteList, World};
+use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, Play, Registry, SpriteList, World};
 use rand::RngExt;
 
 use crate::support::*;
@@ -59,7 +59,7 @@ fn a_magnified_white_disc_leaves_white_white() {
 #[test]
 fn a_transparent_particle_changes_nothing_in_any_blend() {
     let grey = Color([128, 128, 128, 255]);
-    for blend in ["Alpha", "Add"] {
+    for blend in ["Alpha", "Add", "Multiply", "Screen"] {
         for clear in ["color: \"#ff000000\"", "alpha_over_life: [(0, 0)]"] {
             let bitmap = picture(
                 &one(&format!("size: 90, {clear}, blend: {blend}")),
@@ -113,6 +113,103 @@ fn glow_and_smoke_survive_a_transparent_background() {
 }
 
 #[test]
+fn multiply_and_screen_follow_their_formulas_in_linear_light() {
+    // 188 is half of full light, 137 a quarter and 225 three quarters.
+    for (blend, expected) in [("Multiply", [188, 137, 0, 255]), ("Screen", [255, 225, 188, 255])] {
+        let world = one(&format!("size: 20, color: \"#ffbc00\", blend: {blend}"));
+        let found = centre(&picture(&world, Color([188, 188, 188, 255]), 1.0, Alpha::Straight));
+        found
+            .into_iter()
+            .zip(expected)
+            .for_each(|(found, expected)| assert_near(found, expected, 1.0));
+    }
+}
+
+fn cell(png: &[u8], image: &str, fields: &str) -> World {
+    let fields = format!(
+        "bursts: [(count: 1)], sprite: Image(path: \"../art/grid.png\", {image}), {fields}"
+    );
+    playing(&crate::images::with_image(png, &fields).unwrap()).0
+}
+
+#[test]
+fn the_clear_black_texels_of_an_image_never_darken_its_edge() {
+    let texel =
+        |at: i32| if (at % 16 - 8).pow(2) + (at / 16 - 8).pow(2) < 40 { [255; 4] } else { [0; 4] };
+    let disc = crate::images::png(
+        [16, 16],
+        png::ColorType::Rgba,
+        png::BitDepth::Eight,
+        (0..256).map(texel).collect::<Vec<_>>().as_flattened(),
+    );
+    for scale in [0.3, 8.0] {
+        let world = cell(&disc, "", "size: 16, rotation: 20");
+        assert!(
+            picture(&world, Color::WHITE, scale, Alpha::Straight)
+                .pixels()
+                .as_flattened()
+                .iter()
+                .all(|&part| part >= 254)
+        );
+        assert!(centre(&picture(&world, BLACK, scale, Alpha::Straight))[0] > 240);
+    }
+}
+
+#[test]
+fn a_frame_shows_its_own_cell_the_right_way_up_with_nothing_of_its_neighbours() {
+    for (filter, rotation, clear) in
+        [("Nearest", 0, [45, 45]), ("Nearest", 90, [115, 45]), ("Smooth", 180, [115, 115])]
+    {
+        let mut world = cell(
+            crate::images::GRID,
+            &format!("columns: 2, rows: 2, filter: {filter}"),
+            &format!("size: 80, speed: 0, rotation: {rotation}"),
+        );
+        world.advance(0.3);
+        let bitmap = picture(&world, BLACK, 1.0, Alpha::Straight);
+        assert!(bitmap.pixels().iter().all(|pixel| pixel[0] == 0 && pixel[2] == 0));
+        assert_eq!(bitmap.pixels()[clear[1] * SIDE as usize + clear[0]], BLACK.0);
+        let full = bitmap.pixels().iter().filter(|pixel| pixel[1] == 255).count();
+        assert!(
+            if filter == "Nearest" {
+                full == 80 * 80 - 20 * 20
+            } else {
+                (5700..5900).contains(&full)
+            },
+            "{full}"
+        );
+    }
+}
+
+#[test]
+fn thin_turned_sprites_and_ribbons_give_the_light_of_their_area() {
+    let area = |world: &World| {
+        picture(world, CLEAR, 1.0, Alpha::Premultiplied)
+            .pixels()
+            .iter()
+            .map(|it| f64::from(it[3]) / 255.0)
+            .sum::<f64>()
+    };
+    for degrees in [0, 7, 45, 90, 200] {
+        for height in [0.5, 1.5, 3.0, 20.0] {
+            let bar = one(&format!(
+                "sprite: Square, size: 1, scale: (x: 60, y: {height}), rotation: {degrees}, offset: (x: 0.3, y: 0.2)"
+            ));
+            assert_near(area(&bar) / (60.0 * height), 1, 0.04);
+            // Half-transparent, so that a gap or an overlap at a joint would change the sum.
+            let ribbon = format!(
+                "ribbon: (seconds: 9, width: {height}, width_along: [(0, 1)]), heading_over_life: [(0, 0), (1, 150)]"
+            );
+            let mut arc = one(&format!(
+                "size: 0, speed: 70, spread: 0, direction: {degrees}, color: \"#ffffff80\", {ribbon}"
+            ));
+            arc.advance(0.9);
+            assert_near(area(&arc) / (63.0 * height * 128.0 / 255.0), 1, 0.03);
+        }
+    }
+}
+
+#[test]
 fn premultiplied_pixels_hold_light_and_coverage_apart() {
     // Half of full light is 188 in sRGB.
     for (blend, expected) in [("Alpha", [188, 0, 0, 128]), ("Add", [188, 0, 0, 0])] {
@@ -127,10 +224,14 @@ fn a_looped_effect_comes_back_to_its_first_frame() {
     let awkward = effect(
         "delay: 0.4, rate: 7.7, bursts: [(count: 9), (count: 3, every: 0.37)], lifetime: (1, 5), speed: 20",
     );
-    let subjects: [&Effect; 3] =
-        [effects.get("fire").unwrap(), effects.get("snow").unwrap(), &awkward];
-    for effect in subjects {
+    let cycling = effect(
+        "cycle: 0.6, duration: 0.4, rate: 31, rate_over_cycle: [(0, 0), (1, 2)], bursts: [(count: (2, 9))]",
+    );
+    let shipped =
+        ["fire", "snow", "rain", "portal", "torch"].map(|name| effects.get(name).unwrap());
+    for effect in shipped.into_iter().chain([&awkward, &cycling]) {
         let (mut world, _) = playing(&effect.looped(1.3, 0.0));
+        world.set_view(emberfx::View { origin: [-110.0; 2], size: [220.0; 2] });
         world.advance(130.0);
         let mut after = |frames| {
             (0..frames).for_each(|_| world.update(0.02));

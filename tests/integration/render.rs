@@ -87,7 +87,10 @@ fn with_emitter(fields: &str) -> Shell {
 }
 
 fn with_shipped(name: &str) -> Shell {
-    Shell::with(&[("a.ron", &fs::read_to_string(in_repo(&format!("effects/{name}.ron"))).unwrap())])
+    let shell = Shell::with(&[]);
+    shell.run("init .");
+    fs::copy(in_repo(&format!("effects/{name}.ron")), shell.0.path().join("a.ron")).unwrap();
+    shell
 }
 
 /// A disc of 20 px that flies 100 px to the right in its one second.
@@ -101,6 +104,12 @@ fn each_shipped_effect_matches_its_golden_image() {
         ("fire", "--time 1"),
         ("dust", "--time 0.4"),
         ("snow", "--time 0.5 --size 400x300"),
+        ("fireworks", "--time 1.9"),
+        ("rain", "--time 0.2 --size 400x300"),
+        ("portal", "--time 2 --size 260x260 --at 130,130"),
+        ("torch", "--time 0.3"),
+        ("coins", "--time 1.1"),
+        ("muzzle_flash", "--time 0"),
     ] {
         let shell = with_shipped(name);
         let drawn = shell.render("a.png", &format!("{options} --background 0f0f19"));
@@ -136,7 +145,7 @@ fn a_one_shot_runs_to_its_end_and_is_framed_whole() {
 
 #[test]
 fn no_shipped_effect_is_clipped_even_in_a_small_picture() {
-    for name in ["explosion", "sparks", "fire", "dust"] {
+    for name in SHIPPED.into_iter().filter(|name| !["snow", "rain"].contains(name)) {
         for options in ["--fps 15", "--fps 15 --size 64x48"] {
             let film = with_shipped(name).render("a.apng", options);
             let [left, right, top, bottom] = film.marked();

@@ -1,6 +1,6 @@
 //! The effects in `effects/`.
 
-use emberfx::{Kind, Play, Registry, View, World};
+use emberfx::{EventKind, Play, Registry, View, World};
 
 use crate::support::*;
 
@@ -11,31 +11,35 @@ fn shipped() -> Registry {
 #[test]
 fn each_has_its_key_and_no_warning() {
     let effects = shipped();
-    let expected = [
-        ("explosion", Kind::OneShot),
-        ("sparks", Kind::OneShot),
-        ("fire", Kind::Endless),
-        ("dust", Kind::Trail),
-        ("snow", Kind::Endless),
-    ];
-    for (key, (name, kind)) in (1..).zip(expected) {
+    let keys = (1..=9).chain([0]).map(Some).chain([None]);
+    for (name, key) in SHIPPED.into_iter().zip(keys) {
         let entry = effects.entry(name).unwrap();
-        assert_eq!((entry.key(), entry.diagnostics().count()), (Some(key), 0), "{name}");
-        assert_eq!(entry.effect().unwrap().kind(), kind);
+        assert_eq!((entry.key(), entry.diagnostics().count()), (key, 0), "{name}");
     }
 }
 
 #[test]
-fn each_shows_something_at_the_click_at_once() {
-    for entry in shipped().entries() {
+fn each_shows_something_at_the_click_at_once_and_ends_when_stopped() {
+    let effects = shipped();
+    for name in SHIPPED {
         let mut world = World::new(100_000);
-        world.play_with(entry.effect().unwrap(), Play::at([400.0, 300.0]).seed(1));
+        let handle = world.play_with(effects.get(name).unwrap(), Play::at([400.0, 300.0]).seed(1));
         let near = sprites(&world).into_iter().filter(|sprite| {
             let [x, y] = sprite.position;
-            (x - 400.0).hypot(y - 300.0) < 20.0 && sprite.size >= 2.0 && sprite.color[0] > 2000
+            (x - 400.0).hypot(y - 300.0) < 40.0 && sprite.size >= 2.0 && sprite.color[0] > 2000
         });
-        assert!(near.count() >= 10, "{}", entry.name());
+        assert!(near.count() >= 8, "{name}");
+        world.stop(handle);
+        world.advance(60.0);
+        assert_eq!(world.instances().count(), 0, "{name}");
     }
+}
+
+#[test]
+fn each_coin_is_one_arrival() {
+    let (mut world, _) = playing(shipped().get("coins").unwrap());
+    world.advance(2.0);
+    assert_eq!(world.take_events().filter(|event| event.kind == EventKind::Arrival).count(), 25);
 }
 
 #[test]

@@ -8,6 +8,21 @@ pub fn in_repo(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// In the order of their keys. A user may have added files of their own to `effects/`.
+pub const SHIPPED: [&str; 11] = [
+    "explosion",
+    "sparks",
+    "fire",
+    "dust",
+    "snow",
+    "fireworks",
+    "rain",
+    "portal",
+    "torch",
+    "coins",
+    "muzzle_flash",
+];
+
 pub fn rng(seed: u64) -> Xoshiro256PlusPlus {
     Xoshiro256PlusPlus::seed_from_u64(seed)
 }

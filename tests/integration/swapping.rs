@@ -74,3 +74,32 @@ fn a_reload_neither_restarts_a_stopped_instance_nor_touches_another_effect() {
     world.update(0.1);
     assert_eq!(sprites(&world).iter().map(|sprite| sprite.size).collect::<Vec<_>>(), [5.0, 3.0]);
 }
+
+#[test]
+fn particles_stay_put_when_a_reload_adds_or_removes_forces_ribbons_or_local_space() {
+    let with = |fields: &str| effect(&format!("bursts: [(count: 300)], lifetime: 9, {fields}"));
+    let mut world = World::new(9000);
+    world.play_with(&with(""), emberfx::Play::at([70.0, 30.0]).aim(40.0).scale(2.0).seed(1));
+    let mut time = 0.0;
+    for fields in [
+        "max_speed: 900",
+        "ribbon: ()",
+        "space: Local, ribbon: ()",
+        "space: Local",
+        "align: Motion",
+        "",
+    ] {
+        world.update(0.013);
+        world.reload(&with(fields));
+        for dt in [0.0, 0.13] {
+            world.update(dt);
+            time += dt + if dt == 0.0 { 0.013 } else { 0.0 };
+            assert_eq!(world.particles().len(), 300);
+            world
+                .particles()
+                .iter()
+                .for_each(|p| assert_near((p.x - 70.0).hypot(p.y - 30.0), 200.0 * time, 0.01));
+        }
+    }
+    assert_eq!(world.stats().alive, 300);
+}

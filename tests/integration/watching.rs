@@ -284,6 +284,46 @@ fn a_file_as_people_save_it_is_the_same_effect() {
 }
 
 #[test]
+fn a_repaired_file_gets_the_key_that_was_given_out_in_its_absence() {
+    let mut folder = Folder::with(&[("a.ron", &fire(1)), ("b.ron", "(key: 1, emitters")]);
+    folder.save("b.ron", &keyed(1));
+    folder.expect(&["loaded b"]);
+    assert_eq!((folder.keys().as_str(), folder.messages().len()), ("a=2 b=1", 0));
+}
+
+#[test]
+fn a_running_effect_follows_its_texture_and_outlives_a_half_written_one() {
+    let flipbook = |columns: u32| {
+        text(&format!(
+            "bursts: [(count: 1)], lifetime: 9, sprite: Image(path: \"art/a.png\", columns: {columns})"
+        ))
+    };
+    let mut folder = Folder::with(&[("a.ron", &flipbook(4))]);
+    assert!(folder.messages()[0].contains("cannot read `art/a.png`"));
+    let (image, mut world) = (folder.path("art/a.png"), World::new(1));
+    fs::create_dir(folder.path("art")).unwrap();
+    fs::write(&image, crate::images::GRID).unwrap();
+    folder.expect(&["loaded a"]);
+    world.play(folder.registry.get("a").unwrap(), [0.0, 0.0]);
+    world.advance(8.0);
+    let mut shown_after = |folder: &mut Folder, change: &str| {
+        folder.expect(&[change]);
+        world.reload(folder.registry.get("a").unwrap());
+        (sprites(&world)[0].frame, sprites(&world)[0].height)
+    };
+
+    folder.save("a.ron", &flipbook(2));
+    assert_eq!(shown_after(&mut folder, "loaded a"), (1, 16.0));
+    let flat =
+        crate::images::png([16, 2], png::ColorType::Grayscale, png::BitDepth::Eight, &[9; 32]);
+    fs::write(&image, &flat[..45]).unwrap();
+    assert_eq!(shown_after(&mut folder, "broken a"), (1, 16.0));
+    fs::write(&image, &flat).unwrap();
+    assert_eq!(shown_after(&mut folder, "loaded a"), (1, 2.0));
+    folder.expect_nothing();
+}
+
+#[test]
 fn one_file_can_be_watched_alone() {
     let mut folder = Folder::with(&[("fire.ron", &fire(1)), ("other.ron", &fire(1))]);
     folder.registry = Registry::watch(folder.path("fire.ron")).unwrap();

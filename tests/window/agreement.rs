@@ -60,16 +60,19 @@ fn draw_on_gpu(scenes: &[(SpriteList, Camera)]) -> Vec<Vec<u8>> {
 }
 
 /// The GPU rounds to eight bits after every particle and the CPU only once, so deep stacks of
-/// faint particles drift apart by a few levels.
+/// faint particles drift apart by a few levels. A pixel whose centre is right on a hard edge may
+/// fall either way.
 #[test]
-fn both_renderers_agree_within_10_levels_and_within_1_on_average() {
-    let effects = Registry::load(concat!(env!("CARGO_MANIFEST_DIR"), "/effects")).unwrap();
-    let mut scenes = Vec::new();
-    for entry in effects.entries() {
+fn both_renderers_draw_the_same_frames() {
+    let folders = ["effects", "tests/fixtures"]
+        .map(|it| Registry::load(format!("{}/{it}", env!("CARGO_MANIFEST_DIR"))).unwrap());
+    let (mut scenes, mut names) = (Vec::new(), Vec::new());
+    for entry in folders.iter().flat_map(Registry::entries) {
         let mut world = World::seeded(100_000, 1);
-        world.play(entry.effect().unwrap(), [300.0, 200.0]);
-        for scale in [1.0, 0.3, 2.5] {
-            world.advance(0.11);
+        world.play_with(entry.effect().unwrap(), Play::at([300.0, 200.0]).aim(20.0).mirrored(true));
+        for (scale, seconds) in [(2.5, 0.03), (1.0, 0.3), (0.4, 0.1), (1.0, 0.6)] {
+            world.advance(seconds);
+            names.push(entry.name());
             let mut sprites = SpriteList::default();
             world.write_sprites(&mut sprites);
             scenes.push((
@@ -87,9 +90,13 @@ fn both_renderers_agree_within_10_levels_and_within_1_on_average() {
         let differences: Vec<u8> = marked
             .flat_map(|(cpu, gpu)| [0, 1, 2].map(|part| cpu[part].abs_diff(gpu[part])))
             .collect();
-        let mean =
-            differences.iter().copied().map(f64::from).sum::<f64>() / differences.len() as f64;
-        let largest = differences.iter().max().unwrap();
-        assert!(*largest <= 10 && mean <= 1.0, "scene {number}: largest {largest}, mean {mean:.2}");
+        let mean = differences.iter().copied().map(f64::from).sum::<f64>()
+            / differences.len().max(1) as f64;
+        let outliers = differences.iter().filter(|&&difference| difference > 10).count();
+        assert!(
+            outliers * 100 <= differences.len() && mean <= 1.0,
+            "{}: {outliers} outliers, mean {mean:.2}",
+            names[number]
+        );
     }
 }

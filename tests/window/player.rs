@@ -104,3 +104,18 @@ fn with_no_driver_it_says_what_to_install() {
     assert_eq!((output.status.code(), output.stdout.len()), (Some(1), 0));
     assert!(String::from_utf8(output.stderr).unwrap().contains("mesa-vulkan-drivers"));
 }
+
+#[test]
+fn the_wheel_aims_and_the_target_can_be_moved() {
+    let beam = "(emitters: [(rate: 200, prewarm: 1, direction: 0, spread: 0, speed: 300, lifetime: 0.5, size: 20, color: \"#f00\")])";
+    let homing = "(emitters: [(rate: 400, speed: 0, lifetime: 0.4, forces: [Homing(after: 0)], size: 20, color: \"#0f0\")])";
+    let desk = Desk::with(&[("a.ron", beam.into()), ("b.ron", homing.into())]).open("", 1);
+    desk.wait_for("the beam", |shot| shot.at(740, 360) == RED);
+    // winit may count a synthetic notch twice, so this is 30° or 60°.
+    desk.xdotool("mousemove 300 300 click --repeat 2 5");
+    desk.wait_for("it turned down", |shot| {
+        shot.at(740, 360) == BACKGROUND && [shot.at(727, 410), shot.at(690, 447)].contains(&RED)
+    });
+    desk.xdotool("key 2 mousemove 340 560 key t");
+    desk.wait_for("a stream to the target", |shot| shot.at(400, 520) == GREEN);
+}

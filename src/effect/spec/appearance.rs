@@ -51,8 +51,8 @@ choice! {
         OverLife,
         /// All of them in turn, over and over.
         Loop {
-            /// Frames each second.
-            fps: f64 => Form::Number(Bounds::new(0.0, 1000.0)), "1/s";
+            /// Frames each second. A range takes particles out of step with each other.
+            fps: Range => Form::Range(Bounds::new(0.0, 1000.0)), "1/s";
         },
         /// One, chosen at birth.
         Random,

@@ -1,4 +1,4 @@
-//! The fields of an effect file. `docs/format.md` takes its tables from these declarations.
+//! The fields of an effect file. `docs/fields.md` takes its tables from these declarations.
 
 mod appearance;
 mod emission;

@@ -49,11 +49,12 @@ fn a_preview_lasts_until_the_next_selection_or_click() {
 }
 
 #[test]
-fn steps_wrap_around_the_list_and_an_unused_key_does_nothing() {
+fn steps_wrap_around_the_list_and_reach_past_the_keys() {
     let mut stage = stage();
     for (action, name) in [
-        (Action::SelectStep(-1), "snow"),
-        (Action::SelectKey(9), "snow"),
+        (Action::SelectStep(-1), "muzzle_flash"),
+        (Action::SelectStep(-1), "coins"),
+        (Action::SelectStep(1), "muzzle_flash"),
         (Action::SelectStep(1), "explosion"),
     ] {
         stage.act(action);
@@ -139,6 +140,53 @@ fn a_save_selects_its_effect_and_shows_it() {
     assert_eq!((stage.selected.as_deref(), stage.playing().len()), (Some("fire"), 1));
     stage.apply(&[Change::Removed("fire".into())]);
     assert_eq!(stage.playing(), []);
+}
+
+#[test]
+fn the_wheel_aims_the_target_moves_and_keys_change_a_parameter() {
+    let mut stage = stage();
+    stage.act(Action::SelectStep(-1));
+    stage.act(Action::Turn(3.0));
+    stage.act(Action::ToggleMirror);
+    stage.click([0.0, 0.0]);
+    let sparks: Vec<_> = stage
+        .world
+        .particles()
+        .iter()
+        .filter(|it| it.emitter == "sparks")
+        .map(|it| [it.x, it.y])
+        .collect();
+    assert!(!sparks.is_empty() && sparks.iter().all(|&[x, y]| x < 0.0 && y > 0.0));
+
+    stage.act(Action::SelectKey(0));
+    stage.click([100.0, 100.0]);
+    for action in [
+        Action::HoldTarget(true),
+        Action::Point([900.0, 600.0]),
+        Action::HoldTarget(false),
+        Action::Point([5.0, 5.0]),
+    ] {
+        stage.act(action);
+    }
+    stage.run(1.5);
+    let pings: Vec<_> = stage
+        .world
+        .particles()
+        .iter()
+        .filter(|it| it.emitter == "ping")
+        .map(|it| [it.x.round(), it.y.round()])
+        .collect();
+    assert!(!pings.is_empty() && pings.iter().all(|&at| at == [900.0, 600.0]));
+
+    stage.act(Action::SelectKey(9));
+    (0..20).for_each(|_| stage.act(Action::Adjust(0.1)));
+    assert!(
+        stage
+            .world
+            .particles()
+            .iter()
+            .any(|it| it.emitter == "flame" && (it.size - 60.0 * 1.45).abs() < 1e-3)
+    );
 }
 
 #[test]

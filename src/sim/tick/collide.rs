@@ -16,7 +16,7 @@ const MAX_BOUNCES: usize = 4;
 /// Slower than this into a surface, in px/s and beyond what gravity adds in a tick, is resting.
 const RESTING_SPEED: f32 = 5.0;
 /// Pixels that a particle is kept off a surface, so that rounding never puts it on the far side.
-const SKIN: f32 = 0.004;
+const SKIN: f32 = 0.002;
 
 /// A collider's outline, in an emitter's space.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ pub(in crate::sim) fn gather_surfaces(
             surfaces.extend((length > 0.0).then_some(Surface::Line {
                 middle,
                 direction,
-                half_length: length / 2.0 + 2.0 * SKIN,
+                half_length: length / 2.0 + 4.0 * SKIN,
             }));
         };
         match collider {
@@ -119,7 +119,7 @@ impl Ticker<'_> {
                 break;
             }
             let spot = from + way * share;
-            from = spot + normal * ((spot.x.abs() + spot.y.abs()) * 5e-7 + SKIN);
+            from = spot + normal * skin(spot);
             (time, left) = (time + left * share, left * (-share + 1.0));
 
             let mut is_impact = going;
@@ -158,38 +158,42 @@ impl Ticker<'_> {
     #[inline(always)]
     fn first_hit<S: Simd>(&self, simd: S, from: Pair<S>, way: Pair<S>) -> Hit<S> {
         let mut first = Hit { share: S::f32s::splat(simd, 2.0), normal: way };
+        let (skin, one) = (skin(from), S::f32s::splat(simd, 1.0));
         for surface in self.surfaces {
             let (share, normal, touches) = match *surface {
                 Surface::Line { middle, direction, half_length } => {
                     let (direction, offset) =
                         (Pair::splat(simd, direction), from - Pair::splat(simd, middle));
-                    let (height, rise) =
-                        (offset.dot(direction.sideways()), way.dot(direction.sideways()));
-                    let crosses = (height * (height + rise)).simd_le(0.0) & height.simd_ne(0.0);
+                    let height = offset.dot(direction.sideways());
+                    let normal = direction.sideways() * one.copysign(height);
+                    let (gap, approach) = ((height.abs() - skin).max(0.0), -way.dot(normal));
+                    // One that is born exactly on a line may leave it either way.
+                    let crosses = approach.simd_gt(gap) & height.simd_ne(0.0);
                     if !crosses.any_true() {
                         continue;
                     }
-                    let share = (-height / rise).min(1.0);
-                    let within_ends =
-                        (offset + way * share).dot(direction).abs().simd_le(half_length);
+                    let share = gap / approach;
                     (
                         share,
-                        direction.sideways() * S::f32s::splat(simd, 1.0).copysign(height),
-                        crosses & within_ends,
+                        normal,
+                        crosses & (offset + way * share).dot(direction).abs().simd_le(half_length),
                     )
                 }
                 Surface::Circle { centre, radius } => {
-                    // The roots of |offset + way × share|² = radius².
                     let offset = from - Pair::splat(simd, centre);
+                    let side = one.copysign(offset.dot(offset) - radius * radius);
+                    // The roots of |offset + way × share|² = reach².
+                    let reach = skin * side + radius;
                     let (a, half_b, c) =
-                        (way.dot(way), offset.dot(way), offset.dot(offset) - radius * radius);
+                        (way.dot(way), offset.dot(way), offset.dot(offset) - reach * reach);
                     let discriminant = half_b * half_b - a * c;
-                    let side = S::f32s::splat(simd, 1.0).copysign(c);
-                    let share = (-half_b - discriminant.max(0.0).sqrt() * side) / a.max(1e-30);
+                    let share =
+                        ((-half_b - discriminant.max(0.0).sqrt() * side) / a.max(1e-30)).max(0.0);
+                    let comes_in = discriminant.simd_gt(0.0) & half_b.simd_lt(0.0);
                     (
                         share,
                         (offset + way * share).unit() * side,
-                        discriminant.simd_gt(0.0) & share.simd_ge(0.0),
+                        comes_in | side.simd_lt(0.0) & a.simd_gt(0.0),
                     )
                 }
             };
@@ -201,6 +205,12 @@ impl Ticker<'_> {
         }
         first
     }
+}
+
+/// Far from the origin, rounding is coarser.
+#[inline(always)]
+fn skin<S: Simd>(at: Pair<S>) -> S::f32s {
+    (at.x.abs() + at.y.abs()) * 5e-7 + SKIN
 }
 
 /// `grip` is the share that is kept along the surface.

@@ -26,6 +26,9 @@ use crate::effect::spec::Collision;
 
 const TICKS_PER_SECOND: f64 = 60.0;
 pub(super) const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
+/// A birth right on the grid leaves a first tick of this many seconds or fewer, or none, as
+/// rounding has it. Children ignore such a tick, so that both come to the same.
+pub(super) const SLIVER: f32 = 1e-5;
 /// Below this many px/s, a particle keeps the heading that it had.
 const AT_REST: f32 = 0.01;
 
@@ -212,7 +215,7 @@ impl Ticker<'_> {
         if self.ticking.is_watched[Moment::Alive as usize] {
             let stretch =
                 Happening { position: origin, seconds: lived, ..Happening::to(body, span.from) };
-            self.cue(simd, Moment::Alive, span.moving, body, &stretch);
+            self.cue(simd, Moment::Alive, span.moving & lived.simd_gt(SLIVER), body, &stretch);
             body.travelled += way.length() * scene.spaces.from_file.scale().recip();
         }
 

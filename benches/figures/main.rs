@@ -1,5 +1,7 @@
 //! `cargo bench`: the figures in `docs/performance.md`, through the public API.
 
+mod features;
+
 use std::fs;
 use std::time::{Duration, Instant};
 
@@ -13,7 +15,8 @@ fn main() {
     for (particles, instances) in [(5_000, 1), (100_000, 1), (1_000_000, 1), (90_000, 1_000)] {
         frame(particles, instances);
     }
-    println!("Heap in columns and sprites");
+    features::run();
+    println!("Heap in columns and sprites, beyond an empty world's");
     for particles in [5_000, 100_000, 1_000_000] {
         memory(particles);
     }
@@ -26,6 +29,10 @@ fn main() {
             "1,000 glows of 200 px",
             "(emitters: [(rate: 1000, shape: View, sprite: Glow, size: 200)])".into(),
         ),
+        (
+            "1,000 turned puffs of 60 px",
+            "(emitters: [(rate: 1000, shape: View, sprite: Puff, size: 60, spin: 90)])".into(),
+        ),
     ] {
         raster(label, &text);
     }
@@ -37,11 +44,17 @@ fn main() {
 
 /// Lives average 1.5 s, so this settles at `particles`.
 fn fountain(particles: usize) -> String {
+    fountain_with(particles, "")
+}
+
+/// The floor and the parameter cost nothing unless `fields` use them.
+fn fountain_with(particles: usize, fields: &str) -> String {
     format!(
-        r##"(emitters: [(
+        r##"(colliders: [Floor(y: 150)], parameters: [(name: "p", default: 0.5)], emitters: [(
             rate: {}, lifetime: (1, 2), speed: (60, 240), gravity: (x: 0, y: 120), drag: 0.5,
             size: 6, size_over_life: [(0, 1), (1, 0.333)],
             color_over_life: [(0, "#ffffb3ff"), (0.5, "#ff8c14cc"), (1, "#db3d1400")],
+            {fields}
         )])"##,
         particles as f64 / 1.5
     )
@@ -64,6 +77,7 @@ impl Scene {
 
     fn step(&mut self) {
         self.world.update(DT);
+        self.world.take_events().for_each(drop);
         self.world.write_sprites(&mut self.sprites);
     }
 }
@@ -94,10 +108,11 @@ fn frame(particles: usize, instances: usize) {
 fn memory(particles: usize) {
     let effect = parsed(&fountain(particles));
     let mut alive = 0;
+    let empty = allocation_counter::measure(|| drop(World::new(4_000_000))).bytes_max;
     let heap = allocation_counter::measure(|| alive = Scene::warm(&effect, 1).sprites.len());
     println!(
         "  {particles:>9} particles: {:.1} bytes each at the peak",
-        heap.bytes_max as f64 / alive as f64
+        (heap.bytes_max - empty) as f64 / alive as f64
     );
 }
 
@@ -109,7 +124,7 @@ fn raster(label: &str, text: &str) {
     let (median, _) = milliseconds(21, |_| {
         timed(|| renderer.draw(&mut bitmap, black, Camera::default(), &sprites))
     });
-    println!("  {label:>26}: {median:.2} ms");
+    println!("  {label:>28}: {median:.2} ms");
 }
 
 fn reload(files: usize) {
