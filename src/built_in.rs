@@ -24,7 +24,5 @@ pub const FILES: &[(&str, &[u8])] = embed!(
 );
 
 pub fn registry() -> emberfx::Registry {
-    emberfx::Registry::from_sources(
-        FILES.iter().map(|&(path, contents)| (path.trim_end_matches(".ron"), contents)),
-    )
+    emberfx::Registry::from_files(FILES.iter().copied())
 }

@@ -19,9 +19,12 @@
 //! # Ok::<(), emberfx::Error>(())
 //! ```
 //!
+//! `docs/embedding.md` is a guide to putting them in a game.
+//!
 //! | Feature | Adds |
 //! | --- | --- |
-//! | `watch` | Hot reload: `Registry::watch` and `Registry::poll`. |
+//! | `watch` | Hot reload: `Registry::watch` and `Registry::refresh`. |
+//! | `embed` | `embed!`, which builds a folder of effects into the program. |
 //! | `cpu` | `CpuRenderer`, which draws a sprite list into memory, with no GPU. |
 //! | `wgpu` | `WgpuRenderer`, which draws a sprite list into any wgpu texture. |
 //! | `ggez` | `GgezRenderer`, which draws a world into a ggez frame. |
@@ -40,20 +43,23 @@ mod sprites;
 pub use effect::texture::{Mip, Texels, Texture, WeakTexture};
 pub use effect::{Effect, Kind};
 #[cfg(feature = "ggez")]
-pub use gpu::GgezRenderer;
+pub use gpu::{GgezRenderer, Pass};
 #[cfg(feature = "wgpu")]
 pub use gpu::{Target, WgpuRenderer};
 #[cfg(feature = "cpu")]
 pub use raster::{Alpha, Bitmap, CpuRenderer};
 #[cfg(feature = "watch")]
 pub use registry::Change;
+#[cfg(feature = "embed")]
+#[doc(hidden)]
+pub use registry::sources::__embed;
 pub use registry::{Entry, Error, Registry};
 pub use sim::{
-    Event, EventKind, Handle, Instance, MAX_EVENTS, MAX_STEP, Particle, Play, Stats, View, World,
+    Event, EventKind, Handle, Instance, MAX_EVENTS, MAX_STEP, Particle, Play, Stats, World,
 };
 pub use source::ParseError;
 pub use source::diagnostic::{Diagnostic, Severity, printable};
-pub use sprites::{Batch, Camera, Columns, Geometry, Mix, RibbonPiece, Sprite, SpriteList};
+pub use sprites::{Batch, Camera, Columns, Geometry, Mix, RibbonPiece, Sprite, SpriteList, View};
 
 /// The contents of an effect file as Rust types, and the description of each field.
 pub mod format {
@@ -67,3 +73,8 @@ pub mod format {
     pub use crate::source::images::MAX_IMAGE_SIDE;
     pub use crate::source::links::MAX_CHILD_DEPTH;
 }
+
+/// Compiles the code in the embedding guide.
+#[cfg(all(doctest, feature = "player"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct Guide;

@@ -51,11 +51,11 @@ pub fn run() {
         let [small, large] = [1_000, 100_000].map(|particles| {
             let text = fountain_with(particles, &fields);
             let sources = [
-                ("a", text.as_bytes()),
+                ("a.ron", text.as_bytes()),
                 ("grid.png", include_bytes!("../../tests/fixtures/grid.png")),
             ];
             let mut scene =
-                Scene::warm(Registry::from_sources(sources).get("a").expect("a valid effect"), 1);
+                Scene::warm(Registry::from_files(sources).get("a").expect("a valid effect"), 1);
             milliseconds(61, |_| timed(|| scene.step())).0
         });
         println!("  {name:>28}: {small:.4} {large:8.3}");

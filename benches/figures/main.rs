@@ -1,5 +1,6 @@
 //! `cargo bench`: the figures in `docs/performance.md`, through the public API.
 
+mod crowds;
 mod features;
 
 use std::fs;
@@ -16,6 +17,7 @@ fn main() {
         frame(particles, instances);
     }
     features::run();
+    crowds::run();
     println!("Heap in columns and sprites, beyond an empty world's");
     for particles in [5_000, 100_000, 1_000_000] {
         memory(particles);

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use emberfx::{Diagnostic, Entry, Registry, Severity};
+use emberfx::{Diagnostic, Registry, Severity};
 
 use super::DEFAULT_FOLDER;
 use crate::terminal::{self, counted};
@@ -38,7 +38,7 @@ impl Check {
                 ));
                 warnings += 1;
             }
-            let found: Vec<&Diagnostic> = registry.entries().flat_map(Entry::diagnostics).collect();
+            let found: Vec<&Diagnostic> = registry.diagnostics().collect();
             terminal::result(|out| {
                 found.iter().try_for_each(|it| writeln!(out, "{}\n", it.colored()))
             })?;

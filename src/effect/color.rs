@@ -100,6 +100,12 @@ impl From<Color> for String {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Colors(pub Vec<Color>);
 
+impl From<Color> for Colors {
+    fn from(color: Color) -> Self {
+        Self(vec![color])
+    }
+}
+
 impl Serialize for Colors {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match &self.0[..] {

@@ -41,6 +41,18 @@ impl Range {
     }
 }
 
+impl From<f64> for Range {
+    fn from(value: f64) -> Self {
+        Self::fixed(value)
+    }
+}
+
+impl From<(f64, f64)> for Range {
+    fn from((min, max): (f64, f64)) -> Self {
+        Self { min, max }
+    }
+}
+
 impl Serialize for Range {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if self.min == self.max {

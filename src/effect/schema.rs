@@ -137,7 +137,6 @@ macro_rules! record {
         $(#[doc = $help])+
         #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
         #[serde(rename = $name, default, deny_unknown_fields)]
-        #[non_exhaustive]
         pub struct $type {
             $($(#[doc = $field_help])+ pub $field: $field_type,)+
         }

@@ -79,11 +79,11 @@ impl Framing {
     }
 
     pub fn camera(&self) -> Camera {
-        Camera { offset: self.origin.map(|at| -at / self.scale), scale: self.scale }
+        Camera { offset: self.origin.map(|at| -at / self.scale), scale: self.scale, rotation: 0.0 }
     }
 
     pub fn view(&self) -> View {
-        View { origin: self.camera().offset, size: self.size.map(|side| side as f32 / self.scale) }
+        self.camera().view(self.size.map(|side| side as f32))
     }
 }
 

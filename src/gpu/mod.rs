@@ -8,5 +8,5 @@ mod renderer;
 mod upload;
 
 #[cfg(feature = "ggez")]
-pub use ggez::GgezRenderer;
+pub use ggez::{GgezRenderer, Pass};
 pub use renderer::{Target, WgpuRenderer};

@@ -3,6 +3,8 @@
 struct Frame {
     offset: vec2<f32>,
     target_size: vec2<f32>,
+    // The way that the world's x axis points on the target.
+    way: vec2<f32>,
     scale: f32,
     min_size: f32,
 }
@@ -21,7 +23,7 @@ struct Picture {
 @group(1) @binding(2) var<uniform> picture: Picture;
 
 fn in_pixels(world: vec2<f32>) -> vec2<f32> {
-    return (world - frame.offset) * frame.scale;
+    return turned((world - frame.offset) * frame.scale, frame.way);
 }
 
 fn on_target(pixel: vec2<f32>) -> vec4<f32> {
@@ -58,7 +60,7 @@ fn upright_vertex(
     let from_centre = sides(corner) * (diameter / 2.0 + max(1.0, diameter / picture.texels.x));
 
     var out: Upright;
-    out.position = on_target(in_pixels(vec2(x, y)) + from_centre);
+    out.position = on_target(in_pixels(vec2(x, y)) + turned(from_centre, frame.way));
     out.uv = 0.5 + from_centre / diameter * picture.fill;
     out.color = color * (wanted / diameter) * (wanted / diameter);
     out.mip = max(log2(picture.texels.x / diameter), 0.0);
@@ -98,7 +100,7 @@ fn posed_vertex(
     let mip = max(min(needed.x, needed.y), max(needed.x, needed.y) - 2.0);
     let spread = max(1.0 - exp2(mip - needed), vec2(0.0));
     let blur = select(vec2(0.5), exp2(mip) * size / picture.texels + spread / 2.0, picture.fill < 1.0);
-    let place = vec4(in_pixels(vec2(x, y)), cos(angle), sin(angle));
+    let place = vec4(in_pixels(vec2(x, y)), turned(vec2(cos(angle), sin(angle)), frame.way));
 
     var out: Posed;
     out.position = on_target(place.xy + turned(sides(corner) * (size / 2.0 + blur), place.zw));
@@ -148,11 +150,12 @@ struct Ribbon {
 fn ribbon_vertex(
     @builtin(vertex_index) corner: u32,
     @location(0) ends: vec4<f32>,
-    @location(1) ways: vec4<f32>,
+    @location(1) world_ways: vec4<f32>,
     @location(2) widths: vec2<f32>,
     @location(3) older: vec4<f32>,
     @location(4) newer: vec4<f32>,
 ) -> Ribbon {
+    let ways = vec4(turned(world_ways.xy, frame.way), turned(world_ways.zw, frame.way));
     let a = in_pixels(ends.xy);
     let b = in_pixels(ends.zw);
     let reach = max(widths.x, widths.y) * frame.scale / 2.0 + 0.5;

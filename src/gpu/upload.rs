@@ -8,7 +8,7 @@ use super::pipeline::{COLUMNS, bind};
 use crate::effect::texture::Texture;
 use crate::sprites::{Camera, Geometry, SpriteList};
 
-/// `Frame` in the shader, padded to 32 bytes.
+/// `Frame` in the shader.
 type Frame = [f32; 8];
 
 /// All of a frame's writes land before any of its draws, so two draws cannot share buffers. A set
@@ -48,7 +48,8 @@ impl Upload {
         target_size: [u32; 2],
     ) {
         let ([x, y], [width, height]) = (camera.offset, target_size.map(|side| side as f32));
-        let frame: Frame = [x, y, width, height, camera.scale, Texture::MIN_SIZE, 0.0, 0.0];
+        let [cos, sin] = camera.turned([1.0, 0.0]);
+        let frame: Frame = [x, y, width, height, cos, sin, camera.scale, Texture::MIN_SIZE];
         queue.write_buffer(&self.frame, 0, cast_slice(&frame));
 
         let columns = sprites.columns();

@@ -20,7 +20,7 @@ pub struct Library {
 
 impl Library {
     pub fn new(effects: Registry, origin: Origin) -> Self {
-        terminal::diagnostics(effects.entries().flat_map(Entry::diagnostics));
+        terminal::diagnostics(effects.diagnostics());
         Self { order: list_order(&effects), effects, origin }
     }
 

@@ -1,7 +1,7 @@
 //! Paints the background and the particles into the frame, with either renderer.
 
 use emberfx::format::Color;
-use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, GgezRenderer, SpriteList, World};
+use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, GgezRenderer, Pass, SpriteList, World};
 use ggez::GameResult;
 use ggez::graphics::{BlendMode, Canvas, DrawParam, GraphicsContext, Image, ImageFormat, Sampler};
 
@@ -35,7 +35,7 @@ impl Painter {
         if renderer == Renderer::Cpu || renderer == Renderer::Auto && is_software {
             Self::Cpu(CpuPainter::default())
         } else {
-            Self::Gpu(GgezRenderer::new(gfx))
+            Self::Gpu(GgezRenderer::new())
         }
     }
 
@@ -57,11 +57,17 @@ impl Painter {
                 let [red, green, blue, _] = background.0;
                 Canvas::from_frame(gfx, ggez::graphics::Color::from_rgb(red, green, blue))
                     .finish(gfx)?;
-                renderer.draw(gfx, world)
+                let pass = Pass::default().camera(camera(gfx));
+                renderer.draw_pass(gfx, world, pass)
             }
             Self::Cpu(painter) => painter.draw(gfx, world, background),
         }
     }
+}
+
+/// The stage is in logical pixels.
+fn camera(gfx: &GraphicsContext) -> Camera {
+    Camera { scale: gfx.window().scale_factor() as f32, ..Camera::default() }
 }
 
 impl CpuPainter {
@@ -75,9 +81,8 @@ impl CpuPainter {
             (bitmap, image)
         });
 
-        let camera =
-            Camera { offset: world.view().origin, scale: gfx.window().scale_factor() as f32 };
-        world.write_sprites(&mut self.sprites);
+        let camera = camera(gfx);
+        world.write_visible(&mut self.sprites, .., camera.view([width as f32, height as f32]));
         self.renderer.draw(bitmap, background, camera, &self.sprites);
         let texture = image.wgpu().texture();
         let layout =

@@ -73,13 +73,13 @@ impl CpuRenderer {
         self.bins.iter_mut().for_each(Vec::clear);
         for (number, batch) in (0..).zip(sprites.batches()) {
             for at in batch.range.clone() {
-                let area = match batch.geometry {
+                let area = match on_target(batch, camera) {
                     Geometry::Upright => {
                         Upright::new(sprites.sprite(Geometry::Upright, at), camera)
                             .area(&batch.texture)
                     }
                     Geometry::Posed => {
-                        Posed::new(sprites.sprite(Geometry::Posed, at), &batch.texture, camera)
+                        Posed::new(sprites.sprite(batch.geometry, at), &batch.texture, camera)
                             .quad
                             .area()
                     }
@@ -109,7 +109,7 @@ impl CpuRenderer {
     ) {
         let shape = self.shapes.get(&batch.texture.id());
         for at in entries.iter().map(|entry| entry[1] as usize) {
-            match (batch.geometry, shape) {
+            match (on_target(batch, camera), shape) {
                 (Geometry::Upright, Some(shape)) => {
                     Upright::new(sprites.sprite(Geometry::Upright, at), camera)
                         .draw(simd, band, shape, batch.mix)
@@ -121,5 +121,15 @@ impl CpuRenderer {
                     .draw(simd, band, batch.mix),
             }
         }
+    }
+}
+
+/// Under a turned camera, nothing is upright.
+#[inline(always)]
+fn on_target(batch: &Batch, camera: Camera) -> Geometry {
+    if batch.geometry == Geometry::Upright && camera.rotation != 0.0 {
+        Geometry::Posed
+    } else {
+        batch.geometry
     }
 }

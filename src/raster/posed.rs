@@ -42,7 +42,7 @@ impl<'a> Posed<'a> {
         Self {
             quad: Quad {
                 centre: camera.pixel(sprite.position),
-                way: [cos, sin],
+                way: camera.turned([cos, sin]),
                 reach: [0, 1].map(|axis| size[axis] / 2.0 + blur(axis)),
             },
             texture,

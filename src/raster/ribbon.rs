@@ -22,15 +22,16 @@ impl Piece {
             piece.ends.map(|end| camera.pixel(end)),
             piece.widths.map(|width| width * camera.scale),
         );
+        let ways = piece.ways.map(|way| camera.turned(way));
         let reach = widths[0].max(widths[1]) / 2.0 + 0.5;
         let length = (b[0] - a[0]).hypot(b[1] - a[1]);
         Self {
             quad: Quad {
                 centre: [0, 1].map(|axis| (a[axis] + b[axis]) / 2.0),
-                way: piece.ways[1],
+                way: ways[1],
                 reach: [length / 2.0 + 2.0 * reach, reach],
             },
-            cuts: [(a, piece.ways[0]), (b, piece.ways[1])].map(|(centre, way)| Quad {
+            cuts: [(a, ways[0]), (b, ways[1])].map(|(centre, way)| Quad {
                 centre,
                 way,
                 reach: [0.0; 2],

@@ -82,6 +82,12 @@ pub(super) fn read_bounded(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The name of the effect at this path within the folder; `None` where it is no effect's.
+pub(super) fn effect_name(path: &Path) -> Option<String> {
+    (is_ron(path) && !path.ancestors().any(is_hidden))
+        .then(|| name_within(Path::new(""), &path.with_extension("")))
+}
+
 fn name_within(root: &Path, path: &Path) -> String {
     let parts = path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
     parts.collect::<Vec<_>>().join("/")

@@ -8,6 +8,7 @@ mod reader;
 mod reload;
 #[cfg(feature = "watch")]
 mod settle;
+pub(crate) mod sources;
 #[cfg(feature = "watch")]
 mod watch;
 
@@ -20,8 +21,8 @@ pub use entry::Entry;
 pub use reload::Change;
 
 use crate::effect::Effect;
-use crate::source::diagnostic::printable;
-use crate::source::{ParseError, suggest};
+use crate::source::diagnostic::{Diagnostic, printable};
+use crate::source::{ParseError, Reading, suggest};
 use folder::{Listing, Snapshot};
 use reader::Reader;
 
@@ -65,36 +66,16 @@ pub struct Registry {
 impl Registry {
     /// Reads every `.ron` file in a folder and its subfolders, or one file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Ok(Self::from_listing(&mut open(path.as_ref())?, &mut Reader::default()))
+        let mut reader = Reader::default();
+        Ok(Self::from_listing(&mut open(path.as_ref())?, |name, file| reader.read(name, file)))
     }
 
-    /// Reads `(name, contents)` pairs, such as files embedded with `include_bytes!`. A name that
-    /// ends with `.png` is an image at that path; any other is an effect's.
-    pub fn from_sources<'a, T: AsRef<[u8]>>(
-        sources: impl IntoIterator<Item = (&'a str, T)>,
+    fn from_listing(
+        listing: &mut Listing,
+        mut read: impl FnMut(&str, &mut Snapshot) -> Reading,
     ) -> Self {
-        let (mut listing, mut reader) = (Listing::new(), Reader::default());
-        let images = reader.embedded.insert(Default::default());
-        for (name, contents) in sources {
-            let contents = contents.as_ref().to_vec();
-            if name.to_lowercase().ends_with(".png") {
-                images.insert(name.into(), contents);
-            } else {
-                listing.insert(
-                    name.to_owned(),
-                    Snapshot::new(format!("{name}.ron").into(), Ok(contents)),
-                );
-            }
-        }
-        Self::from_listing(&mut listing, &mut reader)
-    }
-
-    fn from_listing(listing: &mut Listing, reader: &mut Reader) -> Self {
         let entries = listing.iter_mut().map(|(name, file)| {
-            (
-                name.clone(),
-                Entry::new(name.clone(), file.path.clone(), reader.read(name, file), None),
-            )
+            (name.clone(), Entry::new(name.clone(), file.path.clone(), read(name, file), None))
         });
         let mut entries: BTreeMap<_, _> = entries.collect();
         keys::assign(entries.values_mut());
@@ -117,6 +98,11 @@ impl Registry {
     /// The file of the effect called `name`, whether or not it loads.
     pub fn entry(&self, name: &str) -> Option<&Entry> {
         self.entries.get(name)
+    }
+
+    /// Every file's present errors and warnings.
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.entries().flat_map(Entry::diagnostics)
     }
 
     /// Every file, in name order.

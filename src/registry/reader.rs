@@ -1,12 +1,12 @@
 //! Reads effects together with the images that they name.
 
-use std::collections::HashMap;
+use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use super::folder::{Snapshot, read_bounded};
 use crate::source::diagnostic::Diagnostic;
-use crate::source::images::Images;
+use crate::source::images::{Fetch, Images};
 use crate::source::{self, Reading};
 
 /// Room for an image of the largest size that does not compress at all.
@@ -32,40 +32,40 @@ impl Stamp {
 #[derive(Default)]
 pub(super) struct Reader {
     images: Images,
-    /// Image files by path, where effects do not come from the disk.
-    pub embedded: Option<HashMap<PathBuf, Vec<u8>>>,
 }
 
 impl Reader {
-    /// Records in `file` which images it used, as they were before they were read.
+    /// Reads images from the disk, and records in `file` how they were before they were read.
     pub fn read(&mut self, name: &str, file: &mut Snapshot) -> Reading {
-        file.images.clear();
-        let bytes = match &file.contents {
-            Ok(bytes) => bytes,
-            Err(cause) => {
-                return Reading::failed(vec![Diagnostic::of_file(
-                    &file.path,
-                    &format!("cannot read this: {cause}"),
-                )]);
-            }
-        };
-        let mut fetch = |relative: &Path| {
+        let mut stamps = Vec::new();
+        let reading = self.parse(name, file, &mut |relative| {
             let path = file.path.with_file_name(relative);
-            if let Some(embedded) = &self.embedded {
-                return embedded
-                    .get(&resolved(&path))
-                    .cloned()
-                    .ok_or("it is not among the sources".into());
+            stamps.push(Stamp::of(path.clone()));
+            match read_bounded(&path, MAX_IMAGE_BYTES)? {
+                bytes if bytes.len() <= MAX_IMAGE_BYTES => Ok(bytes),
+                _ => Err(io::Error::other(format!(
+                    "it is over the limit of {} MiB",
+                    MAX_IMAGE_BYTES >> 20
+                ))),
             }
-            file.images.push(Stamp::of(path.clone()));
-            match read_bounded(&path, MAX_IMAGE_BYTES) {
-                Ok(bytes) if bytes.len() > MAX_IMAGE_BYTES => {
-                    Err(format!("it is over the limit of {} MiB", MAX_IMAGE_BYTES >> 20))
-                }
-                read => read.map_err(|error| error.to_string()),
-            }
-        };
-        source::read(name, &file.path, bytes, &mut self.images, &mut fetch)
+        });
+        file.images = stamps;
+        reading
+    }
+
+    /// `read` takes paths from the top of the effects folder.
+    pub fn read_through(&mut self, name: &str, file: &Snapshot, read: Fetch) -> Reading {
+        self.parse(name, file, &mut |relative| read(&resolved(&file.path.with_file_name(relative))))
+    }
+
+    fn parse(&mut self, name: &str, file: &Snapshot, fetch: Fetch) -> Reading {
+        match &file.contents {
+            Ok(bytes) => source::read(name, &file.path, bytes, &mut self.images, fetch),
+            Err(cause) => Reading::failed(vec![Diagnostic::of_file(
+                &file.path,
+                &format!("cannot read this: {cause}"),
+            )]),
+        }
     }
 }
 
@@ -74,7 +74,7 @@ fn resolved(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut resolved, part| {
         match part {
             Component::CurDir => {}
-            Component::ParentDir if resolved.pop() => {}
+            Component::ParentDir if resolved.file_name().is_some() => drop(resolved.pop()),
             part => resolved.push(part),
         }
         resolved

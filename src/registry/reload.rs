@@ -7,6 +7,8 @@ use super::settle::{Settler, Update};
 use super::watch::Watcher;
 use super::{Entry, Error, Registry, keys, open};
 use crate::effect::Effect;
+use crate::sim::World;
+use crate::source::diagnostic::Diagnostic;
 
 /// What happened to one file. Its [`Entry`] has any errors or warnings.
 #[derive(Clone, Debug)]
@@ -32,17 +34,33 @@ impl Change {
 
 impl Registry {
     /// Like [`Registry::load`], and then watches the files on another thread. Call
-    /// [`Registry::poll`] each frame.
+    /// [`Registry::refresh`] each frame.
     pub fn watch(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let (mut listing, mut reader) = (open(path)?, Reader::default());
-        let loaded = Self::from_listing(&mut listing, &mut reader);
+        let loaded = Self::from_listing(&mut listing, |name, file| reader.read(name, file));
         let watcher = Watcher::start(path.to_owned(), Settler::new(listing, reader))
             .map_err(|cause| Error::Open { path: path.to_owned(), cause })?;
         Ok(Self { watcher: Some(watcher), ..loaded })
     }
 
-    /// Takes in the saves since the last call, without touching the disk.
+    /// Takes in the saves since the last call, brings them to what is playing in `world`, and
+    /// returns their errors and warnings. On a registry that does not watch, it does nothing.
+    pub fn refresh(&mut self, world: &mut World) -> Vec<Diagnostic> {
+        let mut diagnostics = Vec::new();
+        for change in self.poll() {
+            if let Change::Loaded(effect) = &change {
+                world.reload(effect);
+            }
+            diagnostics.extend(
+                self.entry(change.name()).into_iter().flat_map(Entry::diagnostics).cloned(),
+            );
+        }
+        diagnostics
+    }
+
+    /// For a tool, or a game with several worlds: takes in the saves since the last call, and says
+    /// what changed. Neither this nor [`Registry::refresh`] touches the disk.
     ///
     /// A file that parses takes over at once. An error, an empty file or a missing one is believed
     /// only after 300 ms unchanged, because that is also what a save under way looks like.

@@ -13,10 +13,10 @@ use super::scene::Scene;
 use super::schedule::{Schedule, Tempo};
 use super::shared::Shared;
 use super::tick::{self, Outbox, PIECES, Ticker, age_pieces, gather_surfaces};
-use super::view::View;
 use crate::effect::plan::Ticking;
 use crate::effect::spec::{Driven, Trigger};
 use crate::effect::{Effect, Plan};
+use crate::sprites::View;
 
 /// An emitter's place in the world.
 #[derive(Clone, Copy)]

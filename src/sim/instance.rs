@@ -18,12 +18,9 @@ const MAX_STEPPED_PREWARM: f64 = 600.0;
 const PREWARM_VIEW_CHECKS: f64 = 64.0;
 
 /// Names one instance in its [`World`](super::World). No handle is ever used twice, so one whose
-/// instance has ended is harmless. Handles sort in draw order.
+/// instance has ended is harmless. Handles sort in the order of playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Handle {
-    pub(super) layer: i32,
-    pub(super) serial: u64,
-}
+pub struct Handle(pub(super) u64);
 
 /// One playing copy of an effect. Its [`World`](super::World) changes it; this is for looking.
 pub struct Instance {
@@ -33,6 +30,7 @@ pub struct Instance {
     pub(super) pose: Pose,
     /// Where it is to be at the end of the next step.
     pub(super) destination: [f32; 2],
+    pub(super) layer: i32,
     pub(super) tint: Light,
     pub(super) is_killed: bool,
     time_scale: f64,
@@ -91,6 +89,7 @@ impl Instance {
             emitters,
             pose,
             destination: play.position,
+            layer: play.layer,
             tint: [u16::MAX; 4],
             is_killed: false,
             time_scale: 1.0,

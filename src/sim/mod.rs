@@ -7,6 +7,7 @@ mod births;
 mod budget;
 mod children;
 mod controls;
+mod cull;
 mod dice;
 mod draw;
 mod emitter;
@@ -33,7 +34,6 @@ pub use events::{Event, EventKind, MAX_EVENTS};
 pub use instance::{Handle, Instance};
 pub use play::Play;
 pub use shown::Particle;
-pub use view::View;
 pub use world::{MAX_STEP, Stats, World};
 
 #[cfg(test)]

@@ -142,6 +142,26 @@ impl Table {
         }
     }
 
+    /// Whether `test` selects any row. It stops at the first.
+    #[inline(always)]
+    pub fn any<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        layout: Layout,
+        mut test: impl FnMut(Rows<S, N>) -> S::mask32s,
+    ) -> bool {
+        for page in &self.pages {
+            for start in (0..page.len).step_by(S::f32s::LEN) {
+                if (test(page.load(simd, layout, start)) & first_lanes(simd, page.len - start))
+                    .any_true()
+                {
+                    return true;
+                }
+            }
+        }
+        false
+    }
+
     /// Appends the lanes that `keep` selects, in order, and returns how many they were.
     #[inline(always)]
     pub fn push<S: Simd, const N: usize>(

@@ -57,7 +57,7 @@ pub(super) fn write_ribbons<S: Simd>(
             );
         },
     );
-    list.batch_ribbon_pieces(instance.handle().layer, scene.plan, first);
+    list.batch_ribbon_pieces(instance.layer, scene.plan, first);
 }
 
 #[inline(always)]

@@ -6,9 +6,10 @@ use super::geometry::Pair;
 use super::lanes::Lanes;
 use super::math::Glide;
 use super::pose::{Factors, Pose, Spaces};
-use super::view::{Bounds, Path, View};
+use super::view::{Bounds, Path};
 use crate::effect::Plan;
 use crate::effect::spec::{Driven, Force};
+use crate::sprites::View;
 
 /// Seconds by which a death may come early, so that rounding never grants an extra frame.
 pub(super) const DEATH_SLACK: f32 = 1e-5;

@@ -7,8 +7,8 @@ use super::events::Events;
 use super::pages::Pool;
 use super::schedule::Queue;
 use super::tick::Surface;
-use super::view::View;
 use crate::effect::spec::Collider;
+use crate::sprites::View;
 
 pub(super) struct Shared {
     pub level: Level,

@@ -151,7 +151,9 @@ impl World {
     /// Every particle, in draw order.
     pub fn particles(&self) -> Vec<Particle<'_>> {
         let mut particles = Vec::with_capacity(self.stats().alive);
-        for instance in &self.instances {
+        let mut order = Vec::new();
+        self.draw_order(.., &mut order);
+        for instance in order.into_iter().map(|(_, index)| &self.instances[index]) {
             for (plan, emitter) in instance.parts() {
                 let (scene, effect) =
                     (emitter.scene(plan, &instance.pose, self.shared.view), instance.effect.name());

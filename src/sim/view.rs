@@ -1,24 +1,10 @@
-//! The part of the world that the host shows.
+//! Ends particles that leave the view.
 
 use fearless_simd::prelude::*;
 
 use super::dice::Kept;
 use super::geometry::Pair;
-
-/// The rectangle that `ViewTop`, `View` and `die_outside_view` refer to, in logical pixels.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
-    /// Its top left corner.
-    pub origin: [f32; 2],
-    /// Its width and height.
-    pub size: [f32; 2],
-}
-
-impl Default for View {
-    fn default() -> Self {
-        Self { origin: [0.0, 0.0], size: [1280.0, 720.0] }
-    }
-}
+use crate::sprites::View;
 
 /// The view and a margin, for particles that end on leaving it.
 #[derive(Clone, Copy)]

@@ -1,6 +1,7 @@
 //! Every playing effect, under one cap.
 
 use std::fmt;
+use std::ops::RangeBounds;
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
@@ -11,10 +12,10 @@ use super::events::{Event, EventKind};
 use super::instance::{Handle, Instance};
 use super::play::Play;
 use super::shared::Shared;
-use super::view::View;
 use crate::effect::Effect;
 use crate::effect::schema::Bounds;
 use crate::effect::spec::Collider;
+use crate::sprites::View;
 
 /// The longest step, in seconds, that one [`World::update`] takes.
 pub const MAX_STEP: f64 = 0.25;
@@ -44,13 +45,16 @@ pub struct Stats {
 /// A position that is not finite, or is more than 10⁹ px from the origin, is ignored; so is any
 /// call with the handle of an instance that has ended.
 pub struct World {
-    /// Sorted by handle, which is draw order.
+    /// In the order of playing, which is that of their handles.
     pub(super) instances: Vec<Instance>,
     pub(super) shared: Shared,
     budget: Budget,
     /// The emptied lists of finished instances, so that playing need not allocate.
     spare_lists: Vec<Vec<Emitter>>,
     seeds: Xoshiro256PlusPlus,
+    /// For each priority, how many instances at the front of the list are known to have no places
+    /// to give. Many plays at the cap in one frame thus search the list only once between them.
+    drained: [usize; 3],
     plays: u64,
     peak: usize,
     evicted: u64,
@@ -70,6 +74,7 @@ impl World {
             budget: Budget { cap, used: [0; 3] },
             spare_lists: Vec::new(),
             seeds: Xoshiro256PlusPlus::seed_from_u64(seed),
+            drained: [0; 3],
             plays: 0,
             peak: 0,
             evicted: 0,
@@ -86,7 +91,7 @@ impl World {
     /// Like [`World::play`], with an aim, a scale, a seed and so on.
     pub fn play_with(&mut self, effect: &Effect, play: Play) -> Handle {
         self.plays += 1;
-        let handle = Handle { layer: play.layer, serial: self.plays };
+        let handle = Handle(self.plays);
         if !is_usable(play.position) {
             return handle;
         }
@@ -96,8 +101,7 @@ impl World {
         self.budget.spend(&mut instance, &mut self.shared, |instance, shared| {
             instance.start(play.prewarm, shared)
         });
-        let place = self.instances.partition_point(|other| other.handle() < handle);
-        self.instances.insert(place, instance);
+        self.instances.push(instance);
         self.settle();
         handle
     }
@@ -108,6 +112,7 @@ impl World {
         if dt >= MIN_STEP {
             self.step(dt.min(MAX_STEP));
         }
+        self.drained = [0; 3];
         for mut instance in self.instances.extract_if(.., |instance| instance.is_over()) {
             if !instance.is_killed {
                 let (handle, position) = (instance.handle(), instance.position());
@@ -137,6 +142,7 @@ impl World {
     }
 
     fn step(&mut self, dt: f64) {
+        self.drained = [0; 3];
         // All deaths come before any birth, so that every freed place can be used.
         let mut is_playing = [false; 3];
         for instance in &mut self.instances {
@@ -155,11 +161,16 @@ impl World {
     /// Takes back the places that births were promised from lower priorities.
     fn settle(&mut self) {
         for priority in LOWEST_FIRST {
-            let mut victims = self.instances.iter_mut().filter(|it| it.priority() == priority);
+            let drained = &mut self.drained[priority as usize];
             while let owed @ 1.. = self.budget.owed_by(priority)
-                && let Some(victim) = victims.next()
+                && let Some(victim) = self.instances.get_mut(*drained)
             {
-                let evicted = victim.evict(owed, &mut self.shared);
+                let evicted = if victim.priority() == priority {
+                    victim.evict(owed, &mut self.shared)
+                } else {
+                    0
+                };
+                *drained += usize::from(evicted < owed);
                 *self.budget.used_by(priority) -= evicted;
                 self.evicted += evicted as u64;
             }
@@ -189,6 +200,7 @@ impl World {
     /// Live particles keep their position, velocity, age and rolls. Emitters match by name: a
     /// removed one's particles vanish, an added one starts now, and past bursts do not fire again.
     pub fn reload(&mut self, effect: &Effect) {
+        self.drained = [0; 3];
         let is_stale = |it: &&mut Instance| it.effect.name() == effect.name() && !it.is_over();
         for instance in self.instances.iter_mut().filter(is_stale) {
             self.budget.spend(instance, &mut self.shared, |instance, shared| {
@@ -240,9 +252,22 @@ impl World {
         Some(&self.instances[self.index_of(handle)?]).filter(|instance| !instance.is_over())
     }
 
-    /// Every instance that is emitting or has particles left, in draw order.
+    /// Every instance that is emitting or has particles left, in the order of playing.
     pub fn instances(&self) -> impl Iterator<Item = &Instance> {
         self.instances.iter().filter(|instance| !instance.is_over())
+    }
+
+    /// Replaces `order` with the layer and position of each instance on `layers`, in draw order.
+    pub(super) fn draw_order(&self, layers: impl RangeBounds<i32>, order: &mut Vec<(i32, usize)>) {
+        order.clear();
+        order.extend(
+            self.instances
+                .iter()
+                .map(|instance| instance.layer)
+                .zip(0..)
+                .filter(|(layer, _)| layers.contains(layer)),
+        );
+        order.sort_unstable();
     }
 
     pub(super) fn index_of(&self, handle: Handle) -> Option<usize> {

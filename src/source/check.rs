@@ -202,7 +202,9 @@ impl Checker<'_> {
                 given.push(field.name);
             }
             self.field = field.name;
-            self.value(item, &field.form);
+            if item.text != "None" || field.default.is_none_or(|default| default() != "None") {
+                self.value(item, &field.form);
+            }
         }
         self.field = outer;
         accounted.append(&mut given);

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Cursor;
+use std::io::{self, Cursor};
 use std::path::Path;
 
 use super::diagnostic::Problem;
@@ -15,8 +15,8 @@ pub const MAX_IMAGE_SIDE: u32 = 8192;
 /// The most frames in a flipbook: the layers that any GPU allows in one texture.
 const MAX_FRAMES: u64 = 256;
 
-/// Gives the bytes at a path relative to the effect's file, or says why it cannot.
-pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&Path) -> Result<Vec<u8>, String>;
+/// Gives the bytes at a path relative to the effect's file.
+pub(crate) type Fetch<'a> = &'a mut dyn FnMut(&Path) -> io::Result<Vec<u8>>;
 
 /// Textures that are in use, by a hash of their file and settings. An image is thus decoded once,
 /// however many emitters use it and however often their files are saved.
@@ -102,8 +102,10 @@ impl Images {
     }
 }
 
-/// Its size, and its pixels as straight sRGB with alpha.
-fn decode(bytes: &[u8]) -> Result<([usize; 2], Vec<[u8; 4]>), Box<dyn std::error::Error>> {
+/// An image's size, and its pixels as straight sRGB with alpha.
+type Decoded = ([usize; 2], Vec<[u8; 4]>);
+
+fn decode(bytes: &[u8]) -> Result<Decoded, Box<dyn std::error::Error>> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::ALPHA | png::Transformations::STRIP_16);
     let mut reader = decoder.read_info()?;

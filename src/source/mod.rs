@@ -8,9 +8,9 @@ mod lint;
 pub(crate) mod suggest;
 mod syntax;
 
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fmt, io};
 
 use ron::extensions::Extensions;
 
@@ -36,8 +36,7 @@ impl fmt::Display for ParseError {
 }
 
 impl Effect {
-    /// Reads an effect from the text or bytes of a file. Errors call the file `NAME.ron`. An effect
-    /// with images needs a [`Registry`](crate::Registry) to find them.
+    /// Reads an effect from the text or bytes of a file. Errors call the file `NAME.ron`.
     ///
     /// ```
     /// let effect = emberfx::Effect::parse("puff", "Effect(emitters: [Emitter(rate: 20)])")?;
@@ -45,16 +44,44 @@ impl Effect {
     /// # Ok::<(), emberfx::ParseError>(())
     /// ```
     pub fn parse(name: &str, text: impl AsRef<[u8]>) -> Result<Self, ParseError> {
-        let no_files = &mut |_: &Path| Err("only a `Registry` loads images".into());
+        Self::parse_with(name, text, |_| Err(io::Error::other("`Effect::parse` loads no images")))
+    }
+
+    /// Like [`Effect::parse`]. `images` gives the bytes of the file at each `path` in the text.
+    pub fn parse_with(
+        name: &str,
+        text: impl AsRef<[u8]>,
+        mut images: impl FnMut(&Path) -> io::Result<Vec<u8>>,
+    ) -> Result<Self, ParseError> {
         let reading = read(
             name,
             Path::new(&format!("{name}.ron")),
             text.as_ref(),
             &mut Images::default(),
-            no_files,
+            &mut images,
         );
         reading.effect.ok_or(ParseError(reading.diagnostics))
     }
+
+    /// Makes an effect from settings built in code. They pass the same checks as a file, and
+    /// errors quote them as RON. For images, give [`EffectSpec::to_ron`] to [`Effect::parse_with`].
+    pub fn from_spec(name: &str, spec: &EffectSpec) -> Result<Self, ParseError> {
+        Self::parse(name, spec.to_ron())
+    }
+}
+
+impl EffectSpec {
+    /// The text of a file with these settings, every field spelt out.
+    pub fn to_ron(&self) -> String {
+        let style = ron::ser::PrettyConfig::new().depth_limit(3);
+        ron_options().to_string_pretty(self, style).expect("format values are plain data")
+    }
+}
+
+/// These let a file write `1` for `Some(1)`, and `Wind(x: 1)` for `Wind((x: 1))`.
+fn ron_options() -> ron::Options {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
 }
 
 /// What came of one version of a file.
@@ -119,9 +146,7 @@ pub(crate) fn read(
 }
 
 fn values(text: &str) -> Result<EffectSpec, Problem> {
-    // These let a file write `1` for `Some(1)`, and `Wind(x: 1)` for `Wind((x: 1))`.
-    let extensions = Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES;
-    let parsed = ron::Options::default().with_default_extension(extensions).from_str(text);
+    let parsed = ron_options().from_str(text);
     parsed.map_err(|error| Problem::new(span_at(text, error.span.start), error.code.to_string()))
 }
 

@@ -38,8 +38,10 @@ impl<'a> Node<'a> {
         self.group.as_ref().map_or(&[], |group| &group.items)
     }
 
+    /// `None` too where the file says `None`.
     pub fn field(&self, name: &str) -> Option<&Node<'a>> {
-        self.items().iter().find(|item| item.key.as_ref().is_some_and(|key| key.text == name))
+        let mut given = self.items().iter().filter(|item| item.text != "None");
+        given.find(|item| item.key.as_ref().is_some_and(|key| key.text == name))
     }
 
     /// The value at the end of a path of fields or, where the file leaves it out, the last on the way.

@@ -2,11 +2,13 @@
 
 mod camera;
 mod parts;
+mod view;
 
 use std::ops::Range;
 
 pub use camera::Camera;
 pub use parts::{Batch, Columns, Geometry, Mix, RibbonPiece, Sprite};
+pub use view::View;
 
 use crate::effect::Plan;
 use crate::effect::spec::Blend;
@@ -38,6 +40,8 @@ pub struct SpriteList {
     /// Heights, angles and frames. They stay empty until a posed sprite needs them.
     poses: [Vec<f32>; 3],
     ribbon_pieces: Vec<RibbonPiece>,
+    /// Working space for putting instances in draw order.
+    pub(crate) order: Vec<(i32, usize)>,
 }
 
 impl SpriteList {

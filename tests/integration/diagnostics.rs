@@ -6,7 +6,7 @@ use emberfx::{Diagnostic, Effect, Registry, Severity};
 use crate::support::*;
 
 fn diagnostics(text: &str) -> Vec<Diagnostic> {
-    let registry = Registry::from_sources([("fire", text)]);
+    let registry = Registry::from_files([("fire.ron", text)]);
     registry.entry("fire").unwrap().diagnostics().cloned().collect()
 }
 

@@ -118,7 +118,7 @@ fn every_effect_in_the_docs_loads_without_a_warning() {
     for path in pages.chain([in_repo("README.md")]).filter(|path| path.is_file()) {
         for block in fs::read_to_string(&path).unwrap().split("```ron").skip(1) {
             let registry =
-                Registry::from_sources([("example", block.split_once("```").unwrap().0)]);
+                Registry::from_files([("example.ron", block.split_once("```").unwrap().0)]);
             let problems: Vec<_> = registry.entry("example").unwrap().diagnostics().collect();
             assert!(problems.is_empty(), "in {}: {problems:?}", path.display());
             examples += 1;

@@ -88,7 +88,7 @@ fn comments_headers_and_raw_strings_are_ordinary_ron() {
 #[test]
 fn an_unknown_name_gets_a_suggestion() {
     let registry =
-        Registry::from_sources([("ui/coin", text("rate: 1")), ("fire", text("rate: 1"))]);
+        Registry::from_files([("ui/coin.ron", text("rate: 1")), ("fire.ron", text("rate: 1"))]);
     let error = registry.get("ui/coins").unwrap_err().to_string();
     assert_eq!(error, "there is no effect named `ui/coins`; did you mean `ui/coin`?");
 }
@@ -97,7 +97,7 @@ fn an_unknown_name_gets_a_suggestion() {
 fn free_keys_go_in_name_order_along_the_number_row_until_they_run_out() {
     let names = ["a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k"];
     let file = |name| if name == "k" { "(key: 2, emitters: [])" } else { "(emitters: [])" };
-    let registry = Registry::from_sources(names.map(|name| (name, file(name))));
+    let registry = Registry::from_files(names.map(|name| (format!("{name}.ron"), file(name))));
     let keys: Vec<_> = registry.entries().map(|entry| entry.key().map_or(-1, i32::from)).collect();
     assert_eq!(keys, [1, 3, 4, 5, 6, 7, 8, 9, 0, -1, 2]);
 }
@@ -120,7 +120,7 @@ fn the_version_1_files_use_every_field_and_choice_and_load_without_a_warning() {
         }
     }
     let registry = Registry::load(in_repo("tests/fixtures")).unwrap();
-    assert_eq!(registry.entries().flat_map(|entry| entry.diagnostics()).count(), 0);
+    assert_eq!(registry.diagnostics().count(), 0);
     let text: String =
         registry.entries().map(|entry| std::fs::read_to_string(entry.path()).unwrap()).collect();
     let mut wanted = Vec::new();

@@ -8,7 +8,7 @@ use crate::support::*;
 pub const GRID: &[u8] = include_bytes!("../fixtures/grid.png");
 
 pub fn with_image(png: &[u8], fields: &str) -> Result<Effect, emberfx::Error> {
-    Registry::from_sources([("ui/a", text(fields).as_bytes()), ("art/grid.png", png)])
+    Registry::from_files([("ui/a.ron", text(fields).as_bytes()), ("art/grid.png", png)])
         .get("ui/a")
         .cloned()
 }

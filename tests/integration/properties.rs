@@ -115,8 +115,8 @@ fn the_cap_holds_and_no_place_leaks_whatever_a_game_does() {
 }
 
 fn with_grid(text: &str) -> Result<Effect, emberfx::Error> {
-    emberfx::Registry::from_sources([
-        ("mangled", text.as_bytes()),
+    emberfx::Registry::from_files([
+        ("mangled.ron", text.as_bytes()),
         ("grid.png", crate::images::GRID),
     ])
     .get("mangled")

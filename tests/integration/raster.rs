@@ -14,7 +14,7 @@ const CLEAR: Color = Color([0; 4]);
 fn picture(world: &World, background: Color, scale: f32, alpha: Alpha) -> Bitmap {
     let (mut list, mut bitmap) = (SpriteList::default(), Bitmap::new([SIDE; 2], alpha));
     world.write_sprites(&mut list);
-    let camera = Camera { offset: [SIDE as f32 / -2.0 / scale; 2], scale };
+    let camera = Camera { offset: [SIDE as f32 / -2.0 / scale; 2], scale, rotation: 0.0 };
     CpuRenderer::default().draw(&mut bitmap, background, camera, &list);
     bitmap
 }
@@ -288,7 +288,12 @@ fn any_camera_and_any_picture_size_are_harmless() {
     for size in [[0, 0], [0, 5], [5, 0], [1, 1], [9, 17], [33, 2]] {
         for scale in [f32::NAN, 0.0, -1.0, 1e-30, 1e30, f32::INFINITY, 1.0] {
             let mut bitmap = Bitmap::new(size, Alpha::Straight);
-            renderer.draw(&mut bitmap, BLACK, Camera { offset: [-3.0, 2.0], scale }, &list);
+            renderer.draw(
+                &mut bitmap,
+                BLACK,
+                Camera { offset: [-3.0, 2.0], scale, rotation: 0.0 },
+                &list,
+            );
             assert!(scale != 1.0 || bitmap.pixels().iter().all(|&pixel| pixel == [0, 0, 255, 255]));
         }
     }

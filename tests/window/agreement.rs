@@ -75,9 +75,11 @@ fn both_renderers_draw_the_same_frames() {
             names.push(entry.name());
             let mut sprites = SpriteList::default();
             world.write_sprites(&mut sprites);
+            let rotation = if scale == 1.0 { 0.0 } else { 50.0 * scale };
             scenes.push((
                 sprites,
-                Camera { offset: [300.3 - 256.0 / scale, 200.0 - 192.0 / scale], scale },
+                Camera { scale, rotation, ..Camera::default() }
+                    .showing([300.3, 200.0], [256.0, 192.0]),
             ));
         }
     }

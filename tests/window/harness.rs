@@ -91,12 +91,17 @@ impl Desk {
         command
     }
 
-    /// Starts the player at the screen's top left corner, with the keyboard's focus.
-    pub fn open(mut self, line: &str, scale: u32) -> Self {
+    pub fn open(self, line: &str, scale: u32) -> Self {
+        let player = self.emberfx(line, scale);
+        self.start(player, "emberfx")
+    }
+
+    /// Starts a program at the screen's top left corner, with the keyboard's focus.
+    pub fn start(mut self, mut program: Command, title: &str) -> Self {
         let log = File::create(self.folder.path().join("stderr")).unwrap();
-        self.player = Some(Process(self.emberfx(line, scale).stderr(log).spawn().unwrap()));
+        self.player = Some(Process(program.stderr(log).spawn().unwrap()));
         self.wait_for("the first frame", |shot| shot.at(2, 2) != [0; 3]);
-        self.xdotool("search --name ^emberfx$ windowfocus --sync");
+        self.xdotool(&format!("search --name ^{title}$ windowfocus --sync"));
         self
     }
 

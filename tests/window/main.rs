@@ -4,5 +4,6 @@
 
 mod agreement;
 mod drawing;
+mod examples;
 mod harness;
 mod player;
