@@ -14,7 +14,8 @@ pub(super) struct Cue {
     pub rolls: u32,
     /// Seconds before the end of the step; negative where it lies in the tick ahead.
     pub ago: f32,
-    pub age: f32,
+    /// Exact, so that one tick's stretch begins where the last ended even in a very old particle.
+    pub age: f64,
     /// How long a stretch of path lasts.
     pub seconds: f32,
     pub travelled: f32,
@@ -62,7 +63,7 @@ impl Run {
     ) -> Option<Self> {
         // Each bounce and each tick of one particle needs rolls of its own. The odd fraction keeps
         // round ages away from the edges, where rounding would choose.
-        let ticks = ((cue.age + cue.seconds) / TICK + 0.37) as u64;
+        let ticks = ((cue.age + f64::from(cue.seconds)) / f64::from(TICK) + 0.37) as u64;
         let occasion = scramble(ticks << 32 | u64::from(cue.rolls >> 1)) as u32;
         let trigger = if cue.moment == Moment::Collision { occasion } else { cue.rolls >> 1 };
         let (delay, count_roll) = roll_trigger(plan, dice, trigger)?;
@@ -77,9 +78,9 @@ impl Run {
             next_birth: occasion,
         };
         if cue.moment == Moment::Alive {
-            run.cue_time += f64::from(cue.age);
+            run.cue_time += cue.age;
             run.end = run.cue_time + f64::from(cue.seconds);
-            if cue.age > SLIVER {
+            if cue.age > SLIVER.into() {
                 run.schedule = Schedule::resumed(
                     plan,
                     run.tempo(tempo, scale),

@@ -2,7 +2,7 @@
 
 use fearless_simd::{dispatch, prelude::*};
 
-use super::children::{Cue, Run, roll_trigger};
+use super::children::{Run, roll_trigger};
 use super::dice::{Dice, Roll};
 use super::geometry::Pair;
 use super::lanes::{BODY_COLUMNS, Body, Lanes, PLAIN, PLAIN_COLUMNS, layout};
@@ -13,7 +13,7 @@ use super::scene::Scene;
 use super::schedule::{Schedule, Tempo};
 use super::shared::Shared;
 use super::tick::{self, Outbox, PIECES, Ticker, age_pieces, gather_surfaces};
-use crate::effect::plan::Ticking;
+use crate::effect::plan::{Moment, Ticking};
 use crate::effect::spec::{Driven, Trigger};
 use crate::effect::{Effect, Plan};
 use crate::sprites::View;
@@ -73,6 +73,21 @@ impl Emitter {
     #[inline(always)]
     pub fn places(&self) -> usize {
         self.particles.len() + self.ribbons.len()
+    }
+
+    /// The most seconds that one birth, or for a child one trigger, can leave a trace.
+    pub fn aftermath(&self, plan: &Plan) -> f64 {
+        let spec = &plan.spec;
+        let life = if spec.until_stopped {
+            f64::INFINITY
+        } else {
+            spec.lifetime.max * f64::from(self.factors.of(Driven::Lifetime))
+        };
+        let run = match spec.trigger {
+            Trigger::Start | Trigger::Alive { .. } => 0.0,
+            _ => spec.delay.max + plan.births_end,
+        };
+        life + run + spec.ribbon.as_ref().map_or(0.0, |ribbon| ribbon.seconds)
     }
 
     /// Whether it will go on by itself, unless the instance is stopped.
@@ -172,23 +187,23 @@ impl Emitter {
         );
     }
 
-    /// Starts a run of this child for each cue of `moment`.
-    pub fn answer(
-        &mut self,
-        setting: Setting,
-        cues: impl Iterator<Item = Cue>,
-        runs_left: &mut usize,
-        spares: &mut Vec<Vec<Run>>,
-    ) {
+    /// Starts a run of this child for each of the waiting cues that is of `moment`.
+    pub fn answer(&mut self, setting: Setting, moment: Moment, shared: &mut Shared) {
         if self.runs.capacity() == 0 {
-            self.runs = spares.pop().unwrap_or_default();
+            self.runs = shared.spare_runs.pop().unwrap_or_default();
         }
-        let (before, tempo) = (self.runs.len(), self.tempo());
-        let runs = cues.filter_map(|cue| {
-            Run::start(setting.plan, self.dice, cue, self.clock, tempo, setting.pose.scale)
-        });
-        self.runs.extend(runs.take(*runs_left));
-        *runs_left -= self.runs.len() - before;
+        let (tempo, scale) = (self.tempo(), setting.pose.scale);
+        let cues = shared.cues.iter().filter(|cue| cue.moment == moment);
+        for run in cues
+            .filter_map(|&cue| Run::start(setting.plan, self.dice, cue, self.clock, tempo, scale))
+        {
+            if shared.runs_left == 0 {
+                shared.dropped = shared.dropped.saturating_add(1);
+            } else {
+                shared.runs_left -= 1;
+                self.runs.push(run);
+            }
+        }
     }
 
     /// Gives up at most `count` places, ribbons first, and returns how many.
@@ -336,9 +351,9 @@ pub(super) fn ticker<'a>(
     ribbons: &'a mut Table,
     shared: &'a mut Shared,
 ) -> (Ticker<'a>, &'a mut Pool) {
-    let Shared { surfaces, colliders, cues, events, room, dropped, pool, runs_left, .. } = shared;
+    let Shared { surfaces, colliders, cues, events, room, dropped, pool, max_runs, .. } = shared;
     gather_surfaces(scene, &setting.effect.spec().colliders, colliders, surfaces);
-    let out = Outbox { cues, cue_limit: *runs_left, events, ribbons, room, dropped };
+    let out = Outbox { cues, cue_limit: *max_runs, events, ribbons, room, dropped };
     let noise_phase = dice.for_trigger(0, Roll::Force) as f32;
     (Ticker { scene, ticking, emitter: setting.index, surfaces, noise_phase, out }, pool)
 }

@@ -191,22 +191,36 @@ impl Instance {
         if plan.parent.is_some() {
             return;
         }
-        let mut seconds = if prewarm { plan.spec.prewarm } else { 0.0 };
-        let (mut skipped, mut steps) = (0.0, 1.0);
-        if plan.ticking.is_some() || plan.spec.cycle.is_some() {
-            seconds = seconds.min(MAX_STEPPED_PREWARM);
-            steps = (seconds / MAX_STEP).ceil().max(1.0);
-        } else if plan.spec.die_outside_view && seconds > 0.0 {
-            (skipped, steps) = ((seconds - plan.spec.lifetime.max).max(0.0), PREWARM_VIEW_CHECKS);
-        }
         let is_family = |plans: &[Plan], at: usize| {
             std::iter::successors(Some(at), |&at| plans[at].parent).any(|at| at == root)
         };
+        let is_stepped = plan.ticking.is_some() || plan.spec.cycle.is_some();
+        let longest = if is_stepped { MAX_STEPPED_PREWARM } else { f64::INFINITY };
+        let seconds = if prewarm { plan.spec.prewarm.min(longest) } else { 0.0 };
+        let family = self
+            .parts()
+            .enumerate()
+            .filter(|(at, _)| seconds > 0.0 && is_family(self.effect.plans(), *at));
+        let lived =
+            family.map(|(_, (plan, emitter))| emitter.aftermath(plan)).sum::<f64>().min(seconds);
+        let steps = match (is_stepped, plan.spec.die_outside_view && lived > 0.0) {
+            (true, _) => (lived / MAX_STEP).ceil().max(1.0),
+            (false, true) => PREWARM_VIEW_CHECKS,
+            (false, false) => 1.0,
+        };
+
         shared.events.is_muted = seconds > 0.0;
-        self.step_emitters(skipped, is_family, shared);
+        if lived < seconds {
+            // What is born this early leaves no trace, so it only has to be numbered and counted.
+            let (room, dropped) = (std::mem::take(&mut shared.room), shared.dropped);
+            self.step_emitters(seconds - lived, is_family, shared);
+            self.emit_from(is_family, shared);
+            shared.spawned = shared.spawned.saturating_add(shared.dropped - dropped);
+            (shared.room, shared.dropped) = (room, dropped);
+        }
         for _ in 0..steps as usize {
             let before = (self.alive(), shared.room);
-            self.step_emitters((seconds - skipped) / steps, is_family, shared);
+            self.step_emitters(lived / steps, is_family, shared);
             shared.room = (before.0 + before.1).saturating_sub(self.alive());
             self.emit_from(is_family, shared);
         }
@@ -328,13 +342,7 @@ fn deliver_cues(parent: Setting, emitters: &mut [Emitter], shared: &mut Shared) 
         return;
     }
     for &(child, moment) in &parent.plan.children {
-        let cues = shared.cues.iter().copied().filter(|cue| cue.moment == moment);
-        emitters[child].answer(
-            setting(parent.effect, child, parent.pose),
-            cues,
-            &mut shared.runs_left,
-            &mut shared.spare_runs,
-        );
+        emitters[child].answer(setting(parent.effect, child, parent.pose), moment, shared);
     }
     shared.cues.clear();
 }

@@ -21,8 +21,9 @@ pub(super) struct Shared {
     pub room: usize,
     pub spawned: u64,
     pub dropped: u64,
-    /// How many more runs of child emitters may be waiting. Each is the size of a few particles,
+    /// The most runs of child emitters that may be waiting. Each is the size of a few particles,
     /// so this keeps their memory in step with the cap.
+    pub max_runs: usize,
     pub runs_left: usize,
     pub spare_runs: Vec<Vec<Run>>,
     // Working space for whichever emitter is at work.
@@ -34,6 +35,7 @@ pub(super) struct Shared {
 
 impl Shared {
     pub fn new(cap: usize) -> Self {
+        let max_runs = cap.saturating_mul(16).saturating_add(4096);
         Self {
             level: Level::new(),
             view: View::default(),
@@ -43,7 +45,8 @@ impl Shared {
             room: 0,
             spawned: 0,
             dropped: 0,
-            runs_left: cap.saturating_mul(16).saturating_add(4096),
+            max_runs,
+            runs_left: max_runs,
             spare_runs: Vec::new(),
             queue: Queue::default(),
             cues: Vec::new(),

@@ -5,7 +5,7 @@ use super::suggest::{did_you_mean, listed};
 use super::syntax::Node;
 use crate::effect::MAX_PARAMETERS;
 use crate::effect::key::Key;
-use crate::effect::spec::{EffectSpec, Emitter, Shape, Trigger};
+use crate::effect::spec::{EffectSpec, Emitter, Force, Shape, Trigger};
 
 /// The most generations of children below an emitter.
 pub const MAX_CHILD_DEPTH: usize = 8;
@@ -141,6 +141,13 @@ fn clashes(emitter: &Emitter, node: &Node) -> Vec<Problem> {
             "rate_over_cycle",
             "`rate_over_cycle` has no time to run over",
             "add `cycle` to repeat it, or `duration` to run it once",
+        ),
+        (
+            emitter.until_stopped
+                && emitter.forces.iter().any(|force| matches!(force, Force::Homing { .. })),
+            "until_stopped",
+            "a held particle cannot home, because arriving is the end of its life",
+            "leave out `until_stopped`, and give the journey's time as `lifetime`",
         ),
         (
             late_burst,

@@ -39,6 +39,11 @@ fn why_blank(plan: &Plan, plans: &[Plan]) -> Option<Blank> {
     let rate = spec.rate * Key::highest(&spec.rate_over_cycle);
     let in_all = rate * duration * spec.cycle.map_or(1.0, |_| spec.cycle_count());
     let flows = duration > 0.0 && (spec.per_distance > 0.0 || in_all > 0.999_999);
+    let outwaits_parent = matches!(spec.trigger, Trigger::Alive { .. })
+        && plan
+            .parent
+            .map(|at| &plans[at].spec)
+            .is_some_and(|it| !it.until_stopped && spec.delay.min > it.lifetime.max);
     let waits_in_vain = matches!(spec.trigger, Trigger::Collision { .. })
         && plan.parent.is_some_and(|parent| plans[parent].spec.collision == Collision::Ignore);
     let can_show = |color: &[u16; 4], tint: &[u16; 4]| (0..4).any(|at| color[at].min(tint[at]) > 0);
@@ -53,6 +58,12 @@ fn why_blank(plan: &Plan, plans: &[Plan]) -> Option<Blank> {
             &["trigger"],
             "its parent never collides",
             "give the parent `collision: Die` or `collision: Bounce()`",
+        )
+    } else if outwaits_parent {
+        blank(
+            &["delay"],
+            "its parent dies before its delay is over",
+            "shorten `delay`, or use `Birth(of: ...)`",
         )
     } else if spec.chance == 0.0 {
         blank(&["chance"], "its chance is 0", "raise it, up to 1 for every time")

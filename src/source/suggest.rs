@@ -135,14 +135,15 @@ fn recast(node: &Node, form: &Form) -> Option<String> {
     }
 }
 
-/// Unnamed values take the record's names in order, where there is one for each field.
+/// Unnamed values take the record's names in order, where there are enough.
 fn recast_fields(items: &[Node], record: &Record) -> Option<String> {
+    let required = record.fields.iter().filter(|field| field.default.is_none()).count();
     let fields = items.iter().enumerate().map(|(position, item)| {
         let field = match &item.key {
             Some(key) => {
                 record.fields.iter().find(|field| field.name == key.text.trim_matches('"'))
             }
-            None => record.fields.get(position).filter(|_| items.len() == record.fields.len()),
+            None => record.fields.get(position).filter(|_| items.len() >= required),
         }?;
         Some(format!("{}: {}", field.name, recast(item, &field.form)?))
     });
@@ -163,10 +164,11 @@ fn joined(parts: impl Iterator<Item = Option<String>>) -> Option<String> {
 
 fn example(form: &Form) -> String {
     match *form {
+        Form::Number(bounds) | Form::Range(bounds) if bounds.max == 1.0 => "0.5".into(),
         Form::Number(_) => "1".into(),
-        Form::Range(_) => "(0.5, 2)".into(),
+        Form::Range(_) => "(1, 2)".into(),
         Form::Flag => "true".into(),
-        Form::Text => "\"smoke\"".into(),
+        Form::Text => "\"...\"".into(),
         Form::Color | Form::Colors => "\"#ff8c14\"".into(),
         Form::Curve(Form::Color) => "[(0, \"#ffffff\"), (1, \"#ff000000\")]".into(),
         Form::Curve(_) | Form::Mapping => "[(0, 1), (1, 0)]".into(),

@@ -142,7 +142,10 @@ fn prewarm_is_the_same_as_having_waited() {
     let (warm, _) = playing(&effect(&format!("{fields}, prewarm: 20")));
     let (mut waited, _) = playing(&effect(fields));
     (0..1200).for_each(|_| waited.update(1.0 / 60.0));
-    assert_eq!(warm.stats().alive, waited.stats().alive);
+    assert_eq!(
+        (warm.stats().alive, warm.stats().spawned),
+        (waited.stats().alive, waited.stats().spawned)
+    );
     assert!(warm.stats().alive > 50);
     for (a, b) in warm.particles().iter().zip(waited.particles()) {
         assert_near((a.x - b.x).hypot(a.y - b.y), 0, 0.01);

@@ -47,6 +47,34 @@ fn each_trigger_starts_a_whole_emitter_at_its_exact_time_and_place() {
 }
 
 #[test]
+fn a_child_keeps_its_pace_on_a_very_old_parent() {
+    let child = "(trigger: Alive(of: \"p\"), rate: 10, bursts: [(count: 1, every: 0.1)])";
+    let (mut world, _) =
+        playing(&parse(&format!("(emitters: [({PARENT}, until_stopped: true), {child}])")));
+    world.advance(900.15);
+    assert_eq!(world.stats().spawned, 1 + 9000 + 9001);
+}
+
+#[test]
+fn a_long_prewarm_gives_what_waiting_would() {
+    let file = |prewarm: u32| {
+        let parent = format!(
+            "(name: \"p\", rate: 7, prewarm: {prewarm}, ribbon: (), forces: [Turbulence(strength: 99)])"
+        );
+        parse(&format!(
+            "(emitters: [{parent}, (trigger: Death(of: \"p\"), delay: 0.5, rate: 9, duration: 1)])"
+        ))
+    };
+    let ((warm, _), (mut waited, _)) = (playing(&file(50)), playing(&file(0)));
+    waited.advance(50.0);
+    assert_eq!((warm.stats().alive, warm.stats().dropped), (waited.stats().alive, 0));
+    warm.particles()
+        .iter()
+        .zip(waited.particles())
+        .for_each(|(a, b)| assert_near((a.x - b.x).hypot(a.y - b.y), 0, 0.01));
+}
+
+#[test]
 fn a_child_inherits_shares_of_its_own_parents_colour_and_velocity() {
     let parents = "(name: \"p\", bursts: [(count: 60)], color: [\"#f00\", \"#0f0\", \"#00f\"])";
     let child = "(trigger: Birth(of: \"p\"), bursts: [(count: 1)], speed: 0, inherit: (color: 1, velocity: 0.25))";

@@ -57,6 +57,29 @@ fn a_bounce_keeps_its_shares_of_the_speed_from_the_exact_moment() {
 }
 
 #[test]
+fn bounces_never_add_energy_and_any_loss_ends_in_rest() {
+    for (restitution, pull) in [
+        (1.0, "gravity: (y: 600)"),
+        (0.9, "gravity: (y: 600)"),
+        (0.6, "forces: [Attractor(at: (y: 900), strength: 600)]"),
+    ] {
+        let balls = format!(
+            "(rate: 300, duration: 0.2, speed: 0, lifetime: 99, {pull}, collision: Bounce(restitution: {restitution}))"
+        );
+        let (mut world, _) = playing(&among("Floor(y: 100)", &balls));
+        world.advance(30.0);
+        world.take_events().for_each(drop);
+        let mut highest = f32::MAX;
+        for _ in 0..120 {
+            world.update(1.0 / 60.0);
+            highest = world.particles().iter().map(|ball| ball.y).fold(highest, f32::min);
+        }
+        assert_near(highest, if restitution == 1.0 { 0 } else { 100 }, 0.5);
+        assert_eq!(world.take_events().count() > 0, restitution == 1.0);
+    }
+}
+
+#[test]
 fn a_ball_comes_to_rest_and_then_stops_reporting() {
     let ball =
         "(bursts: [(count: 1)], speed: 0, gravity: (y: 900), lifetime: 99, collision: Bounce())";

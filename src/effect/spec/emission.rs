@@ -125,7 +125,8 @@ record! {
     Inherit as "Inherit" {
         /// Of the velocity of the instance, or of a child's parent.
         velocity: f64 = 0.0 => Form::Number(Bounds::new(-100.0, 100.0));
-        /// Of the `color` that a child's parent rolled. It multiplies the child's own.
+        /// Of the `color` that a child's parent rolled. It multiplies the child's own, which all
+        /// the children of one particle then roll alike.
         color: f64 = 0.0 => Form::Number(Bounds::FRACTION);
     }
 }

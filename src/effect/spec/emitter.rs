@@ -70,7 +70,7 @@ record! {
         drag: f64 = 0.0 => Form::Number(Bounds::UNSIGNED), "1/s";
         /// Further pushes and pulls, which add up.
         forces: Vec<Force> = Vec::new() => Form::List(&Force::FORM);
-        /// The most speed that a particle can have or gather.
+        /// The most speed that a particle can have or gather, not counting `Orbit` and `Homing`.
         max_speed: Option<f64> = None => Form::Number(Bounds::UNSIGNED), "px/s";
         /// Multiplies how fast a particle travels as it ages.
         speed_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::{Happening, Span, TICK, Ticker};
+use super::{Flight, Happening, Span, TICK, Ticker};
 use crate::effect::plan::Moment;
 use crate::effect::spec::{Collider, Collision, Vector};
 use crate::sim::dice::{Kept, Roll};
@@ -13,7 +13,7 @@ use crate::sim::scene::Scene;
 
 /// Bounces followed in one tick: enough for a corner. After that, a particle waits for the next.
 const MAX_BOUNCES: usize = 4;
-/// Slower than this into a surface, in px/s and beyond what gravity adds in a tick, is resting.
+/// Slower than this into a surface, in px/s and beyond what forces add in two ticks, is resting.
 const RESTING_SPEED: f32 = 5.0;
 /// Pixels that a particle is kept off a surface, so that rounding never puts it on the far side.
 const SKIN: f32 = 0.002;
@@ -106,11 +106,11 @@ impl Ticker<'_> {
         simd: S,
         body: &mut Body<S>,
         mut from: Pair<S>,
-        mut velocity: Pair<S>,
+        flight: &Flight<S>,
         span: &Span<S>,
-        solid: S::mask32s,
     ) -> Pair<S> {
-        let (mut going, mut time, mut left) = (span.moving & solid, span.from, span.seconds);
+        let (mut going, mut velocity) = (span.moving & !flight.homing, flight.velocity);
+        let (mut time, mut left) = (span.from, span.seconds);
         for bounces in 1..=MAX_BOUNCES {
             let way = body.lanes.position - from;
             let Hit { share, normal } = self.first_hit(simd, from, way);
@@ -125,18 +125,28 @@ impl Ticker<'_> {
             let mut is_impact = going;
             let mut rest = Pair::splat(simd, [0.0; 2]);
             if let Collision::Bounce(bounce) = &self.scene.plan.spec.collision {
-                let pressure = Pair::splat(simd, self.scene.gravity).dot(normal).abs();
-                is_impact &=
-                    (-velocity.dot(normal)).simd_gt(pressure * (2.0 * TICK) + RESTING_SPEED);
                 let restitution = Kept::<S>(body.lanes.rolls)
                     .more()
                     .within(Roll::Restitution, bounce.restitution);
+                let (beyond, grip) = (way * (-share + 1.0), 1.0 - bounce.friction as f32);
+                // `velocity` is that at the end of the way, `depth` past the surface. Going by
+                // energy, and not by that, keeps every bounce from adding a little.
+                let (depth, pressure) = (-beyond.dot(normal), -flight.push.dot(normal));
+                let into = velocity.dot(normal);
+                let arriving = (into * into - pressure * depth * 2.0).max(0.0);
+                is_impact &=
+                    arriving.sqrt().simd_gt(pressure.max(0.0) * (2.0 * TICK) + RESTING_SPEED);
                 let restitution = is_impact.select(restitution, rest.x);
-                let grip = 1.0 - bounce.friction as f32;
-                velocity =
-                    Pair::select(going, rebound(velocity, normal, restitution, grip), velocity);
+                let leaving = arriving * restitution * restitution;
+                let rise = (depth * restitution).min(leaving / (pressure * 2.0).max(1e-9));
+                let away = (leaving - pressure * rise * 2.0).max(0.0).sqrt();
+                velocity = Pair::select(
+                    going,
+                    (velocity - normal * into).scaled(grip) + normal * away,
+                    velocity,
+                );
                 if bounces < MAX_BOUNCES {
-                    rest = rebound(way * (-share + 1.0), normal, restitution, grip);
+                    rest = (beyond + normal * depth).scaled(grip) + normal * rise;
                 }
             } else {
                 body.ends = going.select(time, body.ends);
@@ -211,11 +221,4 @@ impl Ticker<'_> {
 #[inline(always)]
 fn skin<S: Simd>(at: Pair<S>) -> S::f32s {
     (at.x.abs() + at.y.abs()) * 5e-7 + SKIN
-}
-
-/// `grip` is the share that is kept along the surface.
-#[inline(always)]
-fn rebound<S: Simd>(vector: Pair<S>, normal: Pair<S>, restitution: S::f32s, grip: f32) -> Pair<S> {
-    let into = vector.dot(normal);
-    (vector - normal * into).scaled(grip) + normal * (into.abs() * restitution)
 }

@@ -72,6 +72,16 @@ struct Span<S: Simd> {
     clock: f64,
 }
 
+/// What forces do to particles in one tick.
+struct Flight<S: Simd> {
+    way: Pair<S>,
+    /// At the end.
+    velocity: Pair<S>,
+    /// The acceleration, drag aside.
+    push: Pair<S>,
+    homing: S::mask32s,
+}
+
 impl Ticker<'_> {
     /// Runs the ticks from `from`, on the emitter's clock, to the horizon. Selects the survivors.
     #[inline(always)]
@@ -137,7 +147,7 @@ impl Ticker<'_> {
             self.lay_ribbon(simd, body, from, span.moving, pool);
         }
 
-        let (mut way, mut velocity, homing) = self.fly(simd, body, &span);
+        let Flight { mut way, mut velocity, push, homing } = self.fly(simd, body, &span);
         // The curves change how a particle travels, but not the velocity that forces work on.
         let life = life_fraction(&body.lanes, from + seconds * 0.5, spec.until_stopped);
         let mut turn = Pair::splat(simd, [1.0, 0.0]);
@@ -152,22 +162,16 @@ impl Ticker<'_> {
         way = Pair::select(span.moving, way, Pair::splat(simd, [0.0; 2]));
         body.lanes.position = origin + way;
         if !matches!(spec.collision, Collision::Ignore) {
-            velocity = self
-                .collide(simd, body, origin, velocity.turned(turn), &span, !homing)
-                .unturned(turn);
+            let flight =
+                Flight { way, velocity: velocity.turned(turn), push: push.turned(turn), homing };
+            velocity = self.collide(simd, body, origin, &flight, &span).unturned(turn);
         }
         body.lanes.velocity = Pair::select(span.moving, velocity, before);
         self.conclude(simd, body, origin, &span, homing, pool);
     }
 
-    /// The way that forces move each particle, its velocity after that, and whether it is homing.
     #[inline(always)]
-    fn fly<S: Simd>(
-        &self,
-        simd: S,
-        body: &Body<S>,
-        span: &Span<S>,
-    ) -> (Pair<S>, Pair<S>, S::mask32s) {
+    fn fly<S: Simd>(&self, simd: S, body: &Body<S>, span: &Span<S>) -> Flight<S> {
         let (scene, position) = (self.scene, body.lanes.position);
         let mut velocity = body.lanes.velocity;
         let max_speed =
@@ -188,7 +192,7 @@ impl Ticker<'_> {
         }
         self.orbit(simd, body, span, &mut way, &mut velocity);
         let homing = self.home(simd, body, span, &mut way, &mut velocity);
-        (way, velocity, homing)
+        Flight { way, velocity, push, homing }
     }
 
     /// Notes how particles moved from `origin`, and announces what that led to.
@@ -271,7 +275,7 @@ impl Ticker<'_> {
                 moment,
                 rolls: body.lanes.rolls[lane],
                 ago: scene.now - what.time[lane],
-                age: what.time[lane] - body.lanes.born[lane],
+                age: f64::from(what.time[lane]) - f64::from(body.lanes.born[lane]),
                 seconds: what.seconds[lane],
                 travelled: body.travelled[lane],
                 position: position.lane(lane),
