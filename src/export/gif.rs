@@ -13,7 +13,9 @@ const SAMPLED_PIXELS: usize = 20_000_000;
 
 pub fn write(film: &mut Film, out: &mut dyn Write) -> anyhow::Result<()> {
     let [width, height] = film.framing.size;
-    let samples = (SAMPLED_PIXELS / (width * height) as usize).clamp(8, SAMPLED_FRAMES);
+    // A loop's frames are much alike, but a one-shot may have a flash that lasts only one.
+    let most = if film.take.loops { SAMPLED_FRAMES / 5 } else { SAMPLED_FRAMES };
+    let samples = (SAMPLED_PIXELS / (width * height) as usize).clamp(8, most);
     let mut census = Census::new(film.background);
     film.draw_some("choosing colours", film.take.frames.div_ceil(samples), |_, bitmap| {
         census.add(bitmap);

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use emberfx::Bitmap;
 use emberfx::format::Color;
+use fearless_simd::{Level, dispatch};
 use quantette::PaletteSize;
 use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerU8x3, WuU8x3};
@@ -59,6 +60,8 @@ struct Mix {
 
 pub struct Palette {
     colors: Vec<Rgb>,
+    /// The same colours, channel by channel.
+    planes: [[f32; COLORS]; 3],
     cache: Vec<Mix>,
 }
 
@@ -76,8 +79,11 @@ impl Palette {
             }
             colors.extend(quantize(&counts, COLORS - colors.len())?);
         }
+        // Spare entries repeat the background, and lose every tie to it.
+        colors.resize(COLORS, census.background);
+        let planes = [0, 1, 2].map(|part| std::array::from_fn(|entry| colors[entry][part].into()));
         let background = Mix { color: census.background, entries: [0, 0], share: 0 };
-        Ok(Self { colors, cache: vec![background; 1 << CACHE_BITS] })
+        Ok(Self { colors, planes, cache: vec![background; 1 << CACHE_BITS] })
     }
 
     pub fn colors(&self) -> &[Rgb] {
@@ -87,6 +93,7 @@ impl Palette {
     /// Replaces `indices` with a palette entry for each pixel.
     pub fn index(&mut self, bitmap: &Bitmap, indices: &mut Vec<u8>) {
         indices.clear();
+        let level = Level::new();
         let rows = bitmap.pixels().chunks_exact(bitmap.size()[0] as usize);
         for (row, thresholds) in rows.zip(BAYER.iter().cycle()) {
             indices.extend(row.iter().enumerate().map(|(column, &pixel)| {
@@ -94,7 +101,7 @@ impl Palette {
                 let slot = u32::from_le_bytes(pixel).wrapping_mul(0x9e37_79b9) >> (32 - CACHE_BITS);
                 let mix = &mut self.cache[slot as usize];
                 if mix.color != [red, green, blue] {
-                    *mix = best_mix(&self.colors, [red, green, blue]);
+                    *mix = dispatch!(level, _ => best_mix(&self.planes, [red, green, blue]));
                 }
                 mix.entries[usize::from(thresholds[column % 4] < mix.share)]
             }));
@@ -118,38 +125,46 @@ fn quantize(counts: &[(Rgb, u32)], wanted: usize) -> anyhow::Result<Vec<Rgb>> {
         .collect())
 }
 
-fn between(from: Rgb, to: Rgb) -> [i32; 3] {
-    [0, 1, 2].map(|part| i32::from(to[part]) - i32::from(from[part]))
-}
-
-fn dot(a: [i32; 3], b: [i32; 3]) -> i32 {
-    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
-}
-
-fn distance_squared(a: Rgb, b: Rgb) -> i32 {
-    dot(between(a, b), between(a, b))
+fn distance_squared(a: Rgb, b: Rgb) -> u32 {
+    (0..3).map(|part| u32::from(a[part].abs_diff(b[part])).pow(2)).sum()
 }
 
 /// The nearest entry, with the partner that brings the mean nearest for the least speckle.
-fn best_mix(palette: &[Rgb], color: Rgb) -> Mix {
+///
+/// Both searches put a score above an entry's number in one integer and take the extreme, which
+/// the compiler can do on whole vectors.
+#[inline(always)]
+fn best_mix(planes: &[[f32; COLORS]; 3], color: Rgb) -> Mix {
     /// How much the eye minds speckle, against a wrong mean of the same size.
     const SPECKLE: f32 = 0.1;
-    let nearest =
-        (0..palette.len()).min_by_key(|&at| distance_squared(palette[at], color)).unwrap_or(0);
-    let error = between(palette[nearest], color);
+    let ranked = |score: f32, entry: usize| score.to_bits() & !0xff | entry as u32;
+    let from = |origin: [f32; 3], entry: usize| {
+        [planes[0][entry] - origin[0], planes[1][entry] - origin[1], planes[2][entry] - origin[2]]
+    };
+    let dot = |a: [f32; 3], b: [f32; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
-    let (mut mix, mut best_gain) = (Mix { color, entries: [nearest as u8; 2], share: 0 }, 0.0);
-    for (partner, &entry) in palette.iter().enumerate() {
-        let step = between(palette[nearest], entry);
-        let (toward, length) = (dot(step, error) as f32, dot(step, step) as f32);
-        if toward > 0.0 {
-            let share = toward / length;
-            let gain = share * (toward - SPECKLE * (1.0 - share) * length);
-            if gain > best_gain {
-                (mix.entries[1], mix.share, best_gain) =
-                    (partner as u8, (share * 16.0).round() as u8, gain);
-            }
-        }
+    let (wanted, mut nearest) = (color.map(f32::from), u32::MAX);
+    for entry in 0..COLORS {
+        nearest = nearest.min(ranked(dot(from(wanted, entry), from(wanted, entry)), entry));
     }
-    mix
+    let nearest = nearest as u8;
+    let base = from([0.0; 3], nearest.into());
+    let error = [wanted[0] - base[0], wanted[1] - base[1], wanted[2] - base[2]];
+    let share_and_gain = |entry: usize| {
+        let (toward, length) =
+            (dot(from(base, entry), error), dot(from(base, entry), from(base, entry)) + 1e-3);
+        let share = toward.max(0.0) / length;
+        let gain = share * (toward - SPECKLE * (1.0 - share) * length);
+        if gain > 0.0 { (share, gain) } else { (0.0, 0.0) }
+    };
+    let mut partner = 0;
+    for entry in 0..COLORS {
+        partner = partner.max(ranked(share_and_gain(entry).1, entry));
+    }
+    let partner = partner as u8;
+    Mix {
+        color,
+        entries: [nearest, partner],
+        share: (share_and_gain(partner.into()).0 * 16.0).round() as u8,
+    }
 }

@@ -31,7 +31,7 @@ impl<S: Simd> Pair<S> {
     }
 
     #[inline(always)]
-    pub fn lane(self, lane: usize) -> [f32; 2] {
+    pub fn lane(&self, lane: usize) -> [f32; 2] {
         [self.x[lane], self.y[lane]]
     }
 

@@ -80,7 +80,7 @@ fn product(a: u16, b: u16) -> u16 {
 
 #[inline(always)]
 pub(super) fn multiply(a: Light, b: Light) -> Light {
-    [0, 1, 2, 3].map(|part| product(a[part], b[part]))
+    [product(a[0], b[0]), product(a[1], b[1]), product(a[2], b[2]), product(a[3], b[3])]
 }
 
 /// One flat loop, which the compiler turns into vector instructions.

@@ -71,6 +71,7 @@ fn write<S: Simd>(
 ) {
     let Pieces { ends: [from, to], times: [older, newer], lives, .. } = *pieces;
     let (mut ends, mut steps, mut colors) = (pieces.ends, pieces.times, [[[0; 4]; MAX_LANES]; 2]);
+    let magnification = scene.magnification();
     // A piece is cut to the ribbon's seconds at the tail, and to the present at the head.
     for (end, time) in
         [older.max(scene.now - look.seconds), newer.min(scene.now)].into_iter().enumerate()
@@ -90,12 +91,19 @@ fn write<S: Simd>(
     for lane in selected::<S>(
         wanted & (ends[1] - ends[0]).length().simd_gt(1e-3) & older.simd_le(scene.now),
     ) {
-        let steps = steps.map(|steps| steps[lane] as usize % LIFE_STEPS);
+        let [older, newer] =
+            [steps[0][lane] as usize % LIFE_STEPS, steps[1][lane] as usize % LIFE_STEPS];
         out.push(RibbonPiece {
-            ends: ends.map(|end| end.lane(lane)),
-            ways: pieces.ways.map(|way| way.lane(lane)),
-            widths: steps.map(|step| look.width_along[step] * scene.magnification()),
-            colors: [0, 1].map(|end| multiply(colors[end][lane], look.color_along[steps[end]])),
+            ends: [ends[0].lane(lane), ends[1].lane(lane)],
+            ways: [pieces.ways[0].lane(lane), pieces.ways[1].lane(lane)],
+            widths: [
+                look.width_along[older] * magnification,
+                look.width_along[newer] * magnification,
+            ],
+            colors: [
+                multiply(colors[0][lane], look.color_along[older]),
+                multiply(colors[1][lane], look.color_along[newer]),
+            ],
         });
     }
 }
