@@ -35,7 +35,7 @@ impl Init {
                 Err(error) => return Err(error).context(format!("cannot write `{shown}`")),
             }
         }
-        terminal::note(format_args!("To play them, run: emberfx {folder:?}"));
+        terminal::note(format_args!("To play them, run emberfx on the folder `{folder}`."));
         Ok(())
     }
 }

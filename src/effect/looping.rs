@@ -11,9 +11,9 @@ impl Effect {
     ///
     /// Everything that goes on for ever is sped up or slowed to the nearest whole number of beats
     /// in a loop, and at least one; the copy's [`Effect::spec`] has the new values. A held particle
-    /// that travels does not come back to its start.
+    /// that travels does not come back to its start. A time outside 0.001 to 100,000 s changes nothing.
     pub fn looped(&self, seconds: f64, distance: f64) -> Self {
-        if !(seconds.is_normal() && seconds > 0.0 && distance.is_finite()) {
+        if !((0.001..=1e5).contains(&seconds) && (0.0..=1e12).contains(&distance)) {
             return self.clone();
         }
         let mut spec = self.spec().clone();

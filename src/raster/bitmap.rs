@@ -25,8 +25,12 @@ pub struct Bitmap {
 }
 
 impl Bitmap {
-    /// A transparent picture of this width and height.
+    /// The longest side, in pixels.
+    pub const MAX_SIDE: u32 = 16_384;
+
+    /// A transparent picture of this width and height, each held to [`Bitmap::MAX_SIDE`].
     pub fn new(size: [u32; 2], alpha: Alpha) -> Self {
+        let size = size.map(|side| side.min(Self::MAX_SIDE));
         Self { size, alpha, pixels: vec![[0; 4]; size[0] as usize * size[1] as usize] }
     }
 

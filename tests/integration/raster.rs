@@ -285,7 +285,7 @@ fn any_camera_and_any_picture_size_are_harmless() {
     );
     let (mut list, mut renderer) = (SpriteList::default(), CpuRenderer::default());
     world.write_sprites(&mut list);
-    for size in [[0, 0], [0, 5], [5, 0], [1, 1], [9, 17], [33, 2]] {
+    for size in [[0, 0], [0, 5], [5, 0], [1, 1], [9, 17], [33, 2], [u32::MAX, 1]] {
         for scale in [f32::NAN, 0.0, -1.0, 1e-30, 1e30, f32::INFINITY, 1.0] {
             let mut bitmap = Bitmap::new(size, Alpha::Straight);
             renderer.draw(
