@@ -4,7 +4,6 @@ use std::io;
 
 use emberfx::format::{Burst, EffectSpec, Emitter};
 use emberfx::{Camera, Effect, Play, Registry, SpriteList, View, World};
-use rand::RngExt;
 
 use crate::support::*;
 
@@ -129,6 +128,8 @@ fn a_pass_has_only_its_layers_and_nothing_from_far_off_screen() {
 #[cfg(feature = "cpu")]
 #[test]
 fn leaving_out_what_is_off_screen_changes_no_pixel() {
+    use rand::RngExt;
+
     let folders =
         ["effects", "tests/fixtures"].map(|folder| Registry::load(in_repo(folder)).unwrap());
     let (rng, mut renderer, mut spared) = (&mut rng(1), emberfx::CpuRenderer::default(), 0);
