@@ -62,7 +62,7 @@ impl EffectSpec {
     }
 
     /// For each emitter, its parent's position; `None` too where the name is unknown.
-    pub(crate) fn parents(&self) -> Vec<Option<usize>> {
+    pub fn parents(&self) -> Vec<Option<usize>> {
         let names: Vec<String> =
             (0..self.emitters.len()).map(|position| self.emitter_name(position)).collect();
         let find = |parent: &str| names.iter().position(|name| name == parent);

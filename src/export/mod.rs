@@ -14,7 +14,7 @@ mod sheet;
 mod take;
 
 use anyhow::{Context, ensure};
-use emberfx::format::Color;
+use emberfx::format::{Color, MAX_IMAGE_SIDE};
 use emberfx::{Alpha, Effect};
 
 use crate::draft::Draft;
@@ -29,7 +29,7 @@ pub use take::MAX_SECONDS;
 use take::Take;
 
 /// The longest side of any picture, in pixels: the largest texture that ggez loads.
-pub const MAX_SIDE: u32 = 8192;
+pub const MAX_SIDE: u32 = MAX_IMAGE_SIDE;
 
 /// What was asked for. Whatever is `None` is worked out from the effect and the format.
 #[derive(Clone, Copy, Default)]

@@ -133,17 +133,19 @@ impl Take {
         if longest_life(&spec) > 2.0 * seconds {
             notes.push(format!("particles outlive this loop of {seconds:.2} s, so each has copies; a longer --duration hides that"));
         }
-        let settling = |emitter: &Emitter| settling_time(self.effect.spec(), emitter);
+        let settling: Vec<f64> =
+            (0..spec.emitters.len()).map(|at| settling_time(self.effect.spec(), at)).collect();
         if spec
             .emitters
             .iter()
-            .any(|emitter| settling(emitter) > MAX_SECONDS && !emitter.die_outside_view)
+            .zip(&settling)
+            .any(|(it, &time)| time > MAX_SECONDS && !it.die_outside_view)
         {
             notes.push(format!(
                 "the effect takes more than {MAX_SECONDS} s to settle, so the loop may have a seam"
             ));
         }
-        let warm_up = spec.emitters.iter().map(settling).fold(0.0, f64::max).min(MAX_SECONDS);
+        let warm_up = settling.into_iter().fold(0.0, f64::max).min(MAX_SECONDS);
         Self { lead_in: (warm_up / seconds).ceil() as usize * self.frames, loops: true, ..self }
     }
 
@@ -200,15 +202,10 @@ fn longest_life(spec: &EffectSpec) -> f64 {
 }
 
 /// When the last trace of an emitter's start, and of its ancestors' starts, has gone.
-fn settling_time(spec: &EffectSpec, emitter: &Emitter) -> f64 {
-    let mut named = spec
-        .emitters
-        .iter()
-        .enumerate()
-        .map(|(at, it)| (it.name.clone().unwrap_or(at.to_string()), it));
-    let parent = named.find(|(name, _)| Some(name.as_str()) == emitter.trigger.parent());
+fn settling_time(spec: &EffectSpec, position: usize) -> f64 {
+    let emitter = &spec.emitters[position];
     let ribbon = emitter.ribbon.as_ref().map_or(0.0, |ribbon| ribbon.seconds);
-    parent.map_or(0.0, |(_, parent)| settling_time(spec, parent))
+    spec.parents()[position].map_or(0.0, |parent| settling_time(spec, parent))
         + opening_time(emitter)
         + emitter.lifetime.max
         + ribbon

@@ -33,12 +33,7 @@ impl Emitter {
         let Setting { plan, pose, .. } = setting;
         let (attempts, tempo) = (attempts(self.room(plan, shared)), self.tempo());
         let Some(run) = &mut self.own_run else { return };
-        let [vx, vy] = pose.velocity.map(f64::from);
-        let tempo = Tempo {
-            count_roll: run.count_roll,
-            speed: (vx * vx + vy * vy).sqrt() / f64::from(pose.scale),
-            ..tempo
-        };
+        let tempo = tempo.of_run(run.count_roll, pose.velocity, pose.scale);
         // A ticking particle can matter after its death, through its children, ribbon or events.
         let max_lifetime = if plan.ticking.is_some() {
             f64::INFINITY

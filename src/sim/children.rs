@@ -137,12 +137,7 @@ impl Run {
     }
 
     fn tempo(&self, tempo: Tempo, scale: f32) -> Tempo {
-        let [x, y] = self.cue.velocity.map(f64::from);
-        Tempo {
-            count_roll: self.count_roll,
-            speed: (x * x + y * y).sqrt() / f64::from(scale),
-            ..tempo
-        }
+        tempo.of_run(self.count_roll, self.cue.velocity, scale)
     }
 }
 

@@ -43,6 +43,7 @@ impl World {
                     dispatch!(self.shared.level, simd => write_ribbons(simd, &scene, instance, emitter, list));
                 }
                 match (&plan.look.posing, &plan.ticking) {
+                    // A literal `None` compiles to a loop with no posing in it.
                     (None, None) => {
                         dispatch!(self.shared.level, simd => write::<_, false>(simd, &scene, None, instance, emitter, list))
                     }

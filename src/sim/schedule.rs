@@ -25,6 +25,15 @@ pub(super) struct Tempo {
     pub speed: f64,
 }
 
+impl Tempo {
+    /// For one run, which rides on something with this velocity in an instance of this scale.
+    #[inline(always)]
+    pub fn of_run(self, count_roll: f64, velocity: [f32; 2], scale: f32) -> Self {
+        let [x, y] = velocity.map(f64::from);
+        Self { count_roll, speed: (x * x + y * y).sqrt() / f64::from(scale), ..self }
+    }
+}
+
 /// How far one run of an emitter's clock has got with its births.
 #[derive(Clone, Copy)]
 pub(super) struct Schedule {
