@@ -53,7 +53,7 @@ pub use registry::Change;
 #[cfg(feature = "embed")]
 #[doc(hidden)]
 pub use registry::sources::__embed;
-pub use registry::{Entry, Error, Registry};
+pub use registry::{Entry, Error, Reader, Registry};
 pub use sim::{
     Event, EventKind, Handle, Instance, MAX_EVENTS, MAX_STEP, Particle, Play, Stats, World,
 };
@@ -61,7 +61,8 @@ pub use source::ParseError;
 pub use source::diagnostic::{Diagnostic, Severity, printable};
 pub use sprites::{Batch, Camera, Columns, Geometry, Mix, RibbonPiece, Sprite, SpriteList, View};
 
-/// The contents of an effect file as Rust types, and the description of each field.
+/// The contents of an effect file as Rust types, the description of each field, and a
+/// [`Document`](format::Document) for editing one.
 pub mod format {
     pub use crate::effect::MAX_PARAMETERS;
     pub use crate::effect::color::{Color, Colors, ParseColorError};
@@ -70,8 +71,10 @@ pub mod format {
     pub use crate::effect::schema::{Bounds, Field, Form, MAX_LIST_LEN, Record};
     pub use crate::effect::spec::*;
     pub use crate::source::MAX_FILE_BYTES;
+    pub use crate::source::document::Document;
     pub use crate::source::images::MAX_IMAGE_SIDE;
     pub use crate::source::links::MAX_CHILD_DEPTH;
+    pub use crate::source::value::{Item, Value};
 }
 
 /// Compiles the code in the embedding guide.

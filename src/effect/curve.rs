@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, dispatch, prelude::*};
 
+use super::color::Color;
 use super::key::{Easing, Key};
 
 /// Keys closer than this make a step.
@@ -22,6 +23,29 @@ struct Ramp {
     per_width: f32,
     rise: f32,
     easing: Easing,
+}
+
+impl Key<f64> {
+    /// The values of a curve at 256 even steps from time 0 to time 1, for drawing it.
+    pub fn sampled(keys: &[Self]) -> [f32; 256] {
+        Curve::new(keys).sampled()
+    }
+}
+
+impl Key<Color> {
+    /// `N` even steps along a gradient, each channel from 0 to 1 in sRGB with straight alpha, which
+    /// is how paint programs mix. `N` is a multiple of 16.
+    pub fn gradient<const N: usize>(keys: &[Self]) -> [[f32; 4]; N] {
+        let channels = [0, 1, 2, 3].map(|part| {
+            let keys = keys.iter().map(|key| Key {
+                time: key.time,
+                value: key.value.fractions()[part].into(),
+                easing: key.easing,
+            });
+            Curve::new(&keys.collect::<Vec<_>>()).sampled::<N>()
+        });
+        std::array::from_fn(|step| [0, 1, 2, 3].map(|part| channels[part][step]))
+    }
 }
 
 impl Curve {
@@ -69,6 +93,7 @@ impl Curve {
 
     /// Replaces each time with the value there. `N` is a multiple of 16.
     pub fn at_each<const N: usize>(&self, mut times: [f32; N]) -> [f32; N] {
+        const { assert!(N.is_multiple_of(16)) };
         dispatch!(Level::baseline(), simd => self.replace_times(simd, &mut times));
         times
     }

@@ -150,17 +150,8 @@ fn reach(emitter: &Emitter, posing: &Posing) -> f32 {
     width.hypot(side(posing.sides[1], &emitter.height_over_life, emitter.pivot.y))
 }
 
-/// Interpolates sRGB and straight alpha, as paint programs do, and only then goes to linear light.
 fn gradient<const N: usize>(keys: &[Key<Color>]) -> [[f32; 4]; N] {
-    let channels = [0, 1, 2, 3].map(|part| {
-        let keys = keys.iter().map(|key| Key {
-            time: key.time,
-            value: key.value.fractions()[part].into(),
-            easing: key.easing,
-        });
-        Curve::new(&keys.collect::<Vec<_>>()).sampled::<N>()
-    });
-    std::array::from_fn(|step| premultiplied([0, 1, 2, 3].map(|part| channels[part][step])))
+    Key::gradient(keys).map(premultiplied)
 }
 
 pub(crate) fn quantized(color: [f32; 4]) -> Light {

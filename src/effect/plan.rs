@@ -56,8 +56,8 @@ pub(crate) struct Ticking {
 }
 
 impl EffectSpec {
-    /// The name of the emitter at `position`.
-    pub(crate) fn emitter_name(&self, position: usize) -> String {
+    /// The name of the emitter at `position`, which must be in the list.
+    pub fn emitter_name(&self, position: usize) -> String {
         self.emitters[position].name.clone().unwrap_or_else(|| position.to_string())
     }
 

@@ -1,6 +1,8 @@
 //! The format's description of itself. Each field's unit, default, range and meaning is declared
-//! once, with [`record!`] or [`choice!`]; validation, error help and the reference all read it.
+//! once, with [`record!`] or [`choice!`]; validation, error help, the reference and the inspector
+//! all read it.
 
+use ron::extensions::Extensions;
 use serde::Serialize;
 
 /// The most entries in any list: emitters, bursts, colours or curve keys.
@@ -51,6 +53,8 @@ pub struct Field {
     pub name: &'static str,
     /// What it means.
     pub help: &'static str,
+    /// The heading that starts with this field and covers those after it; otherwise empty.
+    pub heading: &'static str,
     /// The unit of its numbers; empty where they have none.
     pub unit: &'static str,
     /// What may be written for it.
@@ -78,11 +82,14 @@ impl Bounds {
     /// The largest rate or count. The cap bounds their cost, so any finite `f32` will do.
     pub const UNLIMITED: f64 = f32::MAX as f64;
 
-    pub(crate) const SIGNED: Self = Self::new(-Self::LARGE, Self::LARGE);
-    pub(crate) const UNSIGNED: Self = Self::new(0.0, Self::LARGE);
+    /// Any length, speed or time.
+    pub const SIGNED: Self = Self::new(-Self::LARGE, Self::LARGE);
+    /// The same, but not negative.
+    pub const UNSIGNED: Self = Self::new(0.0, Self::LARGE);
     pub(crate) const AMOUNT: Self = Self::new(0.0, Self::UNLIMITED);
     pub(crate) const POSITIVE: Self = Self::new(0.01, Self::LARGE);
-    pub(crate) const FRACTION: Self = Self::new(0.0, 1.0);
+    /// From 0 to 1.
+    pub const FRACTION: Self = Self::new(0.0, 1.0);
 
     pub(crate) const fn new(min: f64, max: f64) -> Self {
         Self { min, max, whole: false, reaches_positive: false }
@@ -97,9 +104,16 @@ impl Bounds {
     }
 }
 
-pub(super) fn ron_text(value: &impl Serialize) -> String {
+/// These let a file write `1` for `Some(1)`, and `Wind(x: 1)` for `Wind((x: 1))`.
+pub(crate) fn ron_options() -> ron::Options {
+    ron::Options::default()
+        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+}
+
+/// On one line.
+pub(crate) fn ron_text(value: &impl Serialize) -> String {
     let style = ron::ser::PrettyConfig::new().compact_arrays(true).compact_structs(true);
-    ron::ser::to_string_pretty(value, style).expect("format values are plain data")
+    ron_options().to_string_pretty(value, style).expect("format values are plain data")
 }
 
 /// The first argument, or the second where a macro leaves the first out.
@@ -110,10 +124,11 @@ macro_rules! first {
 }
 
 macro_rules! field {
-    ($($help:literal)+ $name:ident: $type:ty $(= $default:expr)? => $form:expr $(, $unit:literal)?) => {
+    ($([$heading:literal])? $($help:literal)+ $name:ident: $type:ty $(= $default:expr)? => $form:expr $(, $unit:literal)?) => {
         $crate::effect::schema::Field {
             name: stringify!($name),
             help: concat!($($help),+).trim_ascii(),
+            heading: first!($($heading,)? ""),
             unit: first!($($unit,)? ""),
             form: $form,
             default: first!($(Some(|| {
@@ -125,11 +140,13 @@ macro_rules! field {
 }
 
 /// Declares a struct with its defaults and its [`Form`]. A field reads
-/// `name: Type = default => form, "unit";` and is required where it has no default.
+/// `name: Type = default => form, "unit";` and is required where it has no default. A
+/// `["Heading"]` before a field starts a group.
 macro_rules! record {
     (
         $(#[doc = $help:literal])+
         $type:ident as $name:literal {$(
+            $([$heading:literal])?
             $(#[doc = $field_help:literal])+
             $field:ident: $field_type:ty $(= $default:expr)? => $form:expr $(, $unit:literal)?;
         )+}
@@ -150,11 +167,12 @@ macro_rules! record {
         impl $type {
             /// How this is written in a file.
             pub const FORM: Form = Form::Record(&Self::RECORD);
-            pub(crate) const RECORD: $crate::effect::schema::Record = $crate::effect::schema::Record {
+            /// Its fields.
+            pub const RECORD: $crate::effect::schema::Record = $crate::effect::schema::Record {
                 name: $name,
                 help: concat!($($help),+).trim_ascii(),
                 fields: &[$(
-                    field!($($field_help)+ $field: $field_type $(= $default)? => $form $(, $unit)?),
+                    field!($([$heading])? $($field_help)+ $field: $field_type $(= $default)? => $form $(, $unit)?),
                 )+],
             };
         }

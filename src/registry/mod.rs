@@ -24,7 +24,7 @@ use crate::effect::Effect;
 use crate::source::diagnostic::{Diagnostic, printable};
 use crate::source::{ParseError, Reading, suggest};
 use folder::{Listing, Snapshot};
-use reader::Reader;
+pub use reader::Reader;
 
 /// Why a registry could not be loaded, or could not give an effect.
 #[derive(Debug, thiserror::Error)]

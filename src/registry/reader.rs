@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
+use super::entry::Entry;
 use super::folder::{Snapshot, read_bounded};
 use crate::source::diagnostic::Diagnostic;
 use crate::source::images::{Fetch, Images};
@@ -29,14 +30,23 @@ impl Stamp {
     }
 }
 
+/// Reads effects and their images. An image is decoded once for as long as any effect uses it.
 #[derive(Default)]
-pub(super) struct Reader {
+pub struct Reader {
     images: Images,
 }
 
 impl Reader {
+    /// What `contents` would give if it were saved at `path`: for showing unsaved edits.
+    pub fn preview(&mut self, name: &str, path: &Path, contents: impl Into<Vec<u8>>) -> Entry {
+        let mut file = Snapshot::new(path.to_owned(), Ok(contents.into()));
+        let mut entry = Entry::new(name.into(), path.into(), self.read(name, &mut file), None);
+        entry.key = entry.claimed_key();
+        entry
+    }
+
     /// Reads images from the disk, and records in `file` how they were before they were read.
-    pub fn read(&mut self, name: &str, file: &mut Snapshot) -> Reading {
+    pub(super) fn read(&mut self, name: &str, file: &mut Snapshot) -> Reading {
         let mut stamps = Vec::new();
         let reading = self.parse(name, file, &mut |relative| {
             let path = file.path.with_file_name(relative);
@@ -54,7 +64,7 @@ impl Reader {
     }
 
     /// `read` takes paths from the top of the effects folder.
-    pub fn read_through(&mut self, name: &str, file: &Snapshot, read: Fetch) -> Reading {
+    pub(super) fn read_through(&mut self, name: &str, file: &Snapshot, read: Fetch) -> Reading {
         self.parse(name, file, &mut |relative| read(&resolved(&file.path.with_file_name(relative))))
     }
 

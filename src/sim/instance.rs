@@ -60,6 +60,11 @@ impl Instance {
         self.emitters.iter().map(Emitter::places).sum()
     }
 
+    /// The same for each of its emitters, in the file's order.
+    pub fn alive_by_emitter(&self) -> impl Iterator<Item = usize> {
+        self.emitters.iter().map(Emitter::places)
+    }
+
     /// Whether it is still going by itself: bearing particles, or holding one until it is stopped.
     pub fn is_emitting(&self) -> bool {
         !self.pose.stopped && self.parts().any(|(plan, emitter)| emitter.is_going(plan))

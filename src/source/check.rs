@@ -251,7 +251,7 @@ impl Checker<'_> {
 }
 
 /// The value of a word, as `ron` reads it.
-fn literal<T: DeserializeOwned>(node: &Node) -> Option<T> {
+pub(super) fn literal<T: DeserializeOwned>(node: &Node) -> Option<T> {
     node.group.is_none().then(|| ron::from_str(node.text).ok())?
 }
 

@@ -1,20 +1,22 @@
-//! What a file says: text in, an effect or its problems out.
+//! What a file says: text in, an effect or its problems out; and edits back into text.
 
 mod check;
 pub(crate) mod diagnostic;
+pub(crate) mod document;
 pub(crate) mod images;
 pub(crate) mod links;
 mod lint;
+mod rewrite;
 pub(crate) mod suggest;
 mod syntax;
+pub(crate) mod value;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::{fmt, io};
 
-use ron::extensions::Extensions;
-
 use crate::effect::Effect;
+use crate::effect::schema::ron_options;
 use crate::effect::spec::EffectSpec;
 use diagnostic::{Diagnostic, Problem, Severity, Span};
 use images::{Fetch, Images};
@@ -78,12 +80,6 @@ impl EffectSpec {
     }
 }
 
-/// These let a file write `1` for `Some(1)`, and `Wind(x: 1)` for `Wind((x: 1))`.
-fn ron_options() -> ron::Options {
-    ron::Options::default()
-        .with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
-}
-
 /// What came of one version of a file.
 #[derive(Debug)]
 pub(crate) struct Reading {
@@ -107,26 +103,19 @@ pub(crate) fn read(
     images: &mut Images,
     fetch: Fetch,
 ) -> Reading {
-    if bytes.len() > MAX_FILE_BYTES {
-        let message = format!("this file is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
-        return Reading::failed(vec![Diagnostic::of_file(path, &message)]);
-    }
-    let text: Arc<str> = encoding_rs::UTF_8.decode(bytes).0.into();
-    let located = |severity, problem| Diagnostic::new(severity, path, &text, problem);
-
+    let text = match decoded(path, bytes) {
+        Ok((text, _)) => text,
+        Err(error) => return Reading::failed(vec![error]),
+    };
     let mut problems = Vec::new();
-    let root = syntax::index(&text, &mut problems);
-    if let Some(root) = &root {
-        check::check(root, &mut problems);
-    }
-    if let Some(root) = root.filter(|_| problems.is_empty())
+    if let Some(root) = structure(&text, &mut problems)
         && let Ok(spec) = values(&text).map_err(|problem| problems.push(problem))
     {
         links::check(&spec, &root, &mut problems);
         let textures = images.textures(&spec, &root, fetch, &mut problems);
         if problems.is_empty() {
             let effect = Effect::new(name, spec, &textures, None);
-            let warning = |problem| located(Severity::Warning, problem);
+            let warning = |problem| Diagnostic::new(Severity::Warning, path, &text, problem);
             return Reading {
                 diagnostics: lint::lint(&effect, &root).into_iter().map(warning).collect(),
                 key_taken: root.field("key").map(|key| warning(key_taken(key))),
@@ -134,15 +123,35 @@ pub(crate) fn read(
             };
         }
     }
+    Reading::failed(errors(path, &text, problems))
+}
 
+/// The text, and whether any bytes had to be replaced.
+fn decoded(path: &Path, bytes: &[u8]) -> Result<(Arc<str>, bool), Diagnostic> {
+    if bytes.len() > MAX_FILE_BYTES {
+        let message = format!("this file is over the limit of {} MiB", MAX_FILE_BYTES >> 20);
+        return Err(Diagnostic::of_file(path, &message));
+    }
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    Ok((text.into(), is_damaged))
+}
+
+/// The span index, where there are no `problems` and every value in it is right in itself.
+fn structure<'a>(text: &'a str, problems: &mut Vec<Problem>) -> Option<syntax::Node<'a>> {
+    let root = syntax::index(text, problems)?;
+    check::check(&root, problems);
+    problems.is_empty().then_some(root)
+}
+
+fn errors(path: &Path, text: &Arc<str>, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
     problems.sort_by_key(|problem| problem.span.start);
     let unlisted = problems.len().saturating_sub(MAX_ERRORS);
-    let listed = problems.into_iter().take(MAX_ERRORS);
-    let mut errors: Vec<_> = listed.map(|problem| located(Severity::Error, problem)).collect();
+    let located = |problem| Diagnostic::new(Severity::Error, path, text, problem);
+    let mut errors: Vec<_> = problems.into_iter().take(MAX_ERRORS).map(located).collect();
     if unlisted > 0 {
         errors.push(Diagnostic::of_file(path, &format!("{unlisted} more errors are not listed")));
     }
-    Reading::failed(errors)
+    errors
 }
 
 fn values(text: &str) -> Result<EffectSpec, Problem> {

@@ -1,7 +1,8 @@
 //! The span index: a tree of where each value stands in the text.
 //!
 //! `ron` reads the values, but it keeps no positions, stops at the first mistake, and calls an
-//! unclosed bracket a missing comma. This tree supplies the positions and the better messages.
+//! unclosed bracket a missing comma. This tree supplies the positions, for better messages
+//! and for saving.
 
 use super::diagnostic::{Problem, Span};
 
@@ -24,6 +25,8 @@ pub(super) struct Group<'a> {
     /// The `Name` before the bracket.
     pub name: Option<Word<'a>>,
     pub bracket: char,
+    /// Between the brackets.
+    pub inside: Span,
     pub items: Vec<Node<'a>>,
 }
 
@@ -102,8 +105,10 @@ impl<'a> Scanner<'a, '_> {
         if name.as_ref().is_none_or(|name| name.text.starts_with(char::is_alphabetic))
             && let Some(bracket) = opens(self.peek()?)
         {
-            group = Some(Group { name, bracket, items: self.items(bracket, depth + 1)? });
+            let opener = self.at;
+            let items = self.items(bracket, depth + 1)?;
             end = self.at;
+            group = Some(Group { name, bracket, inside: opener + 1..end - 1, items });
         }
         Ok(Node { key: None, span: start..end, text: &self.text[start..end], group })
     }
@@ -284,6 +289,15 @@ fn is_invisible(c: char) -> bool {
 
 fn starts_comment(text: &str) -> bool {
     text.starts_with("//") || text.starts_with("/*")
+}
+
+/// The length of the comment that starts `text`, without a line comment's line end.
+pub(super) fn comment_length(text: &str) -> Option<usize> {
+    match text.get(..2)? {
+        "//" => Some(text.find('\n').unwrap_or(text.len())),
+        "/*" => block_comment_length(text),
+        _ => None,
+    }
 }
 
 /// Block comments nest.

@@ -9,6 +9,7 @@ mod collision;
 mod controls;
 mod diagnostics;
 mod docs;
+mod editing;
 mod embedding;
 mod emission;
 mod forces;

@@ -8,6 +8,7 @@ const MULTIPLIERS: Form = Form::Curve(&Form::Number(Bounds::UNSIGNED));
 record! {
     /// One source of particles, with its own clock.
     Emitter as "Emitter" {
+        ["Timing"]
         /// Unique in the effect. Reloads, random rolls and triggers go by it. Left out, it is the
         /// emitter's position in the list, from 0.
         name: Option<String> = None => Form::Text;
@@ -38,6 +39,7 @@ record! {
         /// The most of its particles alive at once in one instance. Births beyond it are skipped.
         limit: Option<Count> = None => Form::Number(Bounds::UNSIGNED.whole());
 
+        ["Birth"]
         /// Where particles are born.
         shape: Shape = Shape::Point => Shape::FORM;
         /// Whether they are born on the shape's outline and not inside it.
@@ -56,6 +58,7 @@ record! {
         /// Whether a particle ends once it has left the view.
         die_outside_view: bool = false => Form::Flag;
 
+        ["Motion"]
         /// Speed at birth. Negative goes backward.
         speed: Range = Range::fixed(100.0) => Form::Range(Bounds::SIGNED), "px/s";
         /// Centre of the launch cone: 0 is right, -90 is up.
@@ -80,6 +83,7 @@ record! {
         /// What a particle does on meeting a collider.
         collision: Collision = Collision::Ignore => Collision::FORM;
 
+        ["Picture"]
         /// The picture of a particle.
         sprite: Picture = Picture::Disc => Picture::FORM;
         /// Diameter, or an image's width.
@@ -102,6 +106,7 @@ record! {
         spin: Range = Range::fixed(0.0) => Form::Range(Bounds::SIGNED), "°/s";
         /// Adds this much of its travel to the width, and aligns the picture with its motion.
         stretch: f64 = 0.0 => Form::Number(Bounds::new(0.0, 1000.0)), "s";
+        ["Colour"]
         /// One colour, or a list that each particle chooses from.
         color: Colors = Colors(vec![Color::WHITE]) => Form::Colors;
         /// How a particle chooses from the `color` list.
@@ -115,6 +120,7 @@ record! {
         brightness_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
         /// How a particle mixes with what is behind it.
         blend: Blend = Blend::Alpha => Blend::FORM;
+        ["Extras"]
         /// A band along each particle's recent path.
         ribbon: Option<Ribbon> = None => Ribbon::FORM;
         /// Values that follow the effect's `parameters`.
