@@ -1,5 +1,15 @@
 //! The shipped effects, for `init` and for playing where there is no folder.
 
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+
+use crate::draft;
+use crate::terminal::shown;
+
+/// Where effects are kept unless the user says otherwise.
+pub const DEFAULT_FOLDER: &str = "effects";
+
 macro_rules! embed {
     ($($path:literal),+ $(,)?) => {
         &[$(($path, include_bytes!(concat!("../effects/", $path)))),+]
@@ -25,4 +35,17 @@ pub const FILES: &[(&str, &[u8])] = embed!(
 
 pub fn registry() -> emberfx::Registry {
     emberfx::Registry::from_files(FILES.iter().copied())
+}
+
+/// Writes those that `folder` lacks. Returns each file's path, and whether it was written.
+pub fn write(folder: &Path) -> anyhow::Result<Vec<(PathBuf, bool)>> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make the folder `{}`", shown(folder)))?;
+    let files = FILES.iter().map(|(name, contents)| (folder.join(name), contents));
+    let written = files.map(|(path, contents)| match draft::create(&path, contents) {
+        Ok(()) => Ok((path, true)),
+        Err(_) if path.symlink_metadata().is_ok() => Ok((path, false)),
+        Err(error) => Err(error).context(format!("cannot write `{}`", shown(&path))),
+    });
+    written.collect()
 }

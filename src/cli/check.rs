@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use emberfx::{Diagnostic, Registry, Severity};
 
-use super::DEFAULT_FOLDER;
+use crate::built_in::DEFAULT_FOLDER;
 use crate::terminal::{self, counted};
 
 /// Report every error and warning in effect files

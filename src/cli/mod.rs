@@ -10,9 +10,6 @@ mod values;
 
 use std::process::ExitCode;
 
-/// Where effects are kept unless the user says otherwise.
-const DEFAULT_FOLDER: &str = "effects";
-
 /// 2D particle effects from RON files.
 ///
 /// With no command, opens the player: press a number key, click, and edit the file while it

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use emberfx::{Registry, World};
 
-use super::DEFAULT_FOLDER;
 use super::values::Cap;
+use crate::built_in::DEFAULT_FOLDER;
 use crate::player::{self, Origin, Renderer};
 use crate::{built_in, terminal};
 

@@ -2,6 +2,7 @@
 
 use std::time::{Duration, Instant};
 
+use emberfx::Camera;
 use ggez::Context;
 use ggez::winit::application::ApplicationHandler;
 use ggez::winit::event::WindowEvent;
@@ -12,8 +13,9 @@ use super::benchmark::{self, Benchmark};
 use super::hud::Hud;
 use super::input::{Action, Input};
 use super::overlay::Overlay;
-use super::painter::{Painter, Renderer};
+use super::painter::{Backdrop, Painter, Renderer};
 use super::stage::Stage;
+use super::workbench::{Destination, Workbench};
 use crate::showcase::{DARK, LIGHT};
 
 /// egui places a panel by its size in the frame before, so a change takes a few frames to settle.
@@ -27,6 +29,8 @@ pub struct App {
     stage: Stage,
     hud: Hud,
     input: Input,
+    /// While it is open, the stage waits.
+    workbench: Option<Workbench>,
     light: bool,
     occluded: bool,
     frames_owed: u8,
@@ -51,6 +55,7 @@ impl App {
             stage,
             hud: Hud::default(),
             input: Input::default(),
+            workbench: None,
             light: false,
             occluded: false,
             frames_owed: SETTLING_FRAMES,
@@ -85,20 +90,32 @@ impl App {
             Action::Dismiss if self.hud.shows_help => self.hud.shows_help = false,
             Action::Dismiss => event_loop.exit(),
             _ if self.benchmark.is_some() => {}
+            Action::OpenWorkbench => {
+                self.stage.act(Action::Release);
+                self.workbench = Some(Workbench::new(&self.stage, self.backdrop()));
+                self.overlay.forget_input();
+            }
             _ => self.stage.act(action),
         }
+    }
+
+    fn backdrop(&self) -> Backdrop {
+        Backdrop::Plain(if self.light { LIGHT } else { DARK })
     }
 
     /// Returns whether the program has finished.
     fn tick(&mut self) -> anyhow::Result<bool> {
         let start = Instant::now();
         let elapsed = start - std::mem::replace(&mut self.last_tick, start);
-        let was_moving = self.stage.is_moving();
-        self.stage.update(if self.benchmark.is_some() {
-            benchmark::DT
-        } else {
-            elapsed.as_secs_f64()
-        });
+        let dt = if self.benchmark.is_some() { benchmark::DT } else { elapsed.as_secs_f64() };
+        let was_moving = match &mut self.workbench {
+            Some(workbench) => workbench.update(dt),
+            None => {
+                let was_moving = self.stage.is_moving();
+                self.stage.update(dt);
+                was_moving
+            }
+        };
         let update_time = start.elapsed();
 
         let changes = self.stage.library.poll();
@@ -109,11 +126,19 @@ impl App {
         if was_moving || !changes.is_empty() || self.benchmark.is_some() {
             self.frames_owed = SETTLING_FRAMES;
         }
+        self.frames_owed = self.frames_owed.max(self.overlay.wants_a_frame().into());
         // ggez spins while it waits for a hidden window's next image.
         if self.frames_owed > 0 && (!self.occluded || self.benchmark.is_some()) {
             self.frames_owed -= 1;
             self.hud.note_times(elapsed, update_time);
-            self.draw()?;
+            self.draw(update_time)?;
+        }
+        if let Some(closed) = self.workbench.take_if(|workbench| workbench.exit.is_some()) {
+            let name =
+                closed.effect_name().filter(|name| self.stage.library.row_of(name).is_some());
+            self.stage.select(name.map(str::to_owned).or(self.stage.selected.clone()));
+            self.frames_owed = SETTLING_FRAMES;
+            return Ok(closed.exit == Some(Destination::Desktop));
         }
         match self.benchmark.take_if(|benchmark| benchmark.record(start.elapsed())) {
             Some(finished) => finished.report(&self.stage, self.painter.name()).map(|()| true),
@@ -121,11 +146,24 @@ impl App {
         }
     }
 
-    fn draw(&mut self) -> anyhow::Result<()> {
-        let gfx = &mut self.context.gfx;
+    fn draw(&mut self, update_time: Duration) -> anyhow::Result<()> {
+        let (backdrop, gfx) = (self.backdrop(), &mut self.context.gfx);
+        let panels = self.overlay.run(gfx, |ui| match &mut self.workbench {
+            Some(workbench) => workbench.show(ui, &mut self.stage.library),
+            None => self.hud.show(ui, &self.stage),
+        });
         gfx.begin_frame()?;
-        self.painter.draw(gfx, &self.stage.world, if self.light { LIGHT } else { DARK })?;
-        self.overlay.draw(gfx, |ui| self.hud.show(ui, &self.stage))?;
+        // The stage is in logical pixels.
+        let (start, scale) = (Instant::now(), panels.pixels_per_point);
+        if let Some(workbench) = &mut self.workbench {
+            let (world, camera, backdrop) = workbench.scene(scale);
+            self.painter.draw(gfx, world.unwrap_or(&self.stage.world), camera, backdrop)?;
+            workbench.meter.record(update_time, start.elapsed());
+        } else {
+            let camera = Camera { scale, ..Camera::default() };
+            self.painter.draw(gfx, &self.stage.world, camera, &backdrop)?;
+        }
+        self.overlay.draw(gfx, panels)?;
         Ok(gfx.end_frame()?)
     }
 }
@@ -143,6 +181,9 @@ impl ApplicationHandler for App {
         self.overlay.notice(&self.context.gfx, &event);
         self.frames_owed = SETTLING_FRAMES;
         match event {
+            WindowEvent::CloseRequested if let Some(workbench) = &mut self.workbench => {
+                workbench.ask_to_quit();
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(occluded) => self.occluded = occluded,
             WindowEvent::Resized(_)
@@ -152,8 +193,13 @@ impl ApplicationHandler for App {
             }
             _ => {}
         }
-        if let Some(action) = self.input.action(&event, self.context.gfx.window().scale_factor()) {
-            self.act(action, event_loop);
+        match self.input.action(&event, self.context.gfx.window().scale_factor()) {
+            // The workbench reads egui's input, which knows what has the keyboard and the pointer.
+            Some(Action::Point(pointer)) if self.workbench.is_some() => {
+                self.stage.pointer = pointer
+            }
+            Some(action) if self.workbench.is_none() => self.act(action, event_loop),
+            _ => {}
         }
     }
 

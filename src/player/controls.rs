@@ -7,7 +7,7 @@ use emberfx::{Effect, Handle, Play, World};
 
 const DEGREES_PER_NOTCH: f32 = 15.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq)]
 pub struct Controls {
     /// Degrees, from -180 up to 180.
     pub aim: f32,
@@ -43,8 +43,12 @@ impl Controls {
     pub fn adjust(&mut self, effect: &Effect, share: f32) {
         if let Some(parameter) = effect.spec().parameters.first() {
             let step = share * (parameter.range.max - parameter.range.min) as f32;
-            self.parameters.insert(parameter.name.clone(), self.value_of(parameter) + step);
+            self.set(parameter, self.value_of(parameter) + step);
         }
+    }
+
+    pub fn set(&mut self, parameter: &Parameter, value: f32) {
+        self.parameters.insert(parameter.name.clone(), value);
     }
 
     pub fn play(&self, world: &mut World, effect: &Effect, play: Play) -> Handle {

@@ -27,12 +27,13 @@ pub enum Action {
     ToggleSlow,
     ToggleLight,
     ToggleHelp,
+    OpenWorkbench,
     /// Close the help, or else the window.
     Dismiss,
 }
 
 /// The rows of the help panel.
-pub const HELP: [(&str, &str); 16] = [
+pub const HELP: [(&str, &str); 17] = [
     ("1 to 9, 0", "Select an effect"),
     ("Arrows, Tab", "Select the next or previous effect"),
     ("Click", "Play the effect here"),
@@ -47,6 +48,7 @@ pub const HELP: [(&str, &str); 16] = [
     ("R", "Repeat at the last click"),
     ("S", "Slow motion"),
     ("B", "Light background"),
+    ("E", "Open the workbench, to scrub and edit"),
     ("H, F1", "Show or hide this help"),
     ("Esc", "Close this help, or quit"),
 ];
@@ -121,6 +123,7 @@ impl Input {
                 "r" => Action::ToggleRepeat,
                 "s" => Action::ToggleSlow,
                 "b" => Action::ToggleLight,
+                "e" => Action::OpenWorkbench,
                 "h" | "?" => Action::ToggleHelp,
                 _ => return None,
             },

@@ -1,7 +1,8 @@
 //! The window in which artists try effects.
 //!
 //! Window events become actions (`input`), actions change what plays (`stage`), and each frame
-//! draws the stage's world with the `hud` on top.
+//! draws the stage's world with the `hud` on top. While the `workbench` is open it takes the
+//! place of all three.
 
 mod app;
 mod benchmark;
@@ -12,7 +13,9 @@ mod library;
 mod overlay;
 mod painter;
 mod stage;
+mod style;
 mod window;
+mod workbench;
 
 use emberfx::{Registry, World};
 

@@ -135,7 +135,7 @@ impl Stage {
                     self.play_again();
                 }
             }
-            Action::ToggleLight | Action::ToggleHelp | Action::Dismiss => {}
+            Action::ToggleLight | Action::ToggleHelp | Action::OpenWorkbench | Action::Dismiss => {}
         }
     }
 
@@ -201,7 +201,7 @@ impl Stage {
         self.effect().map(Effect::kind)
     }
 
-    fn select(&mut self, name: Option<String>) {
+    pub fn select(&mut self, name: Option<String>) {
         self.end_preview();
         (self.selected, self.latest) = (name, None);
         let is_on_screen = |effect: &Effect| is_weather(effect) && self.is_running(effect);

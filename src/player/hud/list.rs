@@ -3,8 +3,8 @@
 use egui::{Align2, Ui, vec2};
 use emberfx::printable;
 
-use super::style::{ACCENT, DIM, ERROR, MARGIN, PADDING, TEXT, WARNING, mono, panel, text};
 use crate::player::stage::Stage;
+use crate::player::style::{ACCENT, DIM, ERROR, MARGIN, PADDING, TEXT, WARNING, mono, panel, text};
 
 const ROW_HEIGHT: f32 = 21.0;
 const MAX_ROWS: usize = 14;

@@ -3,8 +3,8 @@
 use egui::{Pos2, Stroke, Ui, Vec2, vec2};
 use emberfx::Effect;
 
-use super::style::MARKER;
 use crate::player::stage::Stage;
+use crate::player::style::{self, MARKER};
 
 pub fn show(ui: &Ui, stage: &Stage) {
     let (painter, stroke, controls) = (ui.painter(), Stroke::new(1.0, MARKER), &stage.controls);
@@ -19,10 +19,6 @@ pub fn show(ui: &Ui, stage: &Stage) {
     let mut effects =
         stage.effect().into_iter().chain(stage.world.instances().map(|instance| instance.effect()));
     if effects.any(Effect::uses_target) {
-        let target = Pos2::from(controls.target(&stage.world));
-        painter.circle_stroke(target, 11.0, stroke);
-        for way in [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT] {
-            painter.line_segment([target + way * 6.0, target + way * 16.0], stroke);
-        }
+        style::target(painter, controls.target(&stage.world).into());
     }
 }

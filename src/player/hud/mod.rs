@@ -3,19 +3,18 @@
 mod list;
 mod markers;
 mod problems;
-mod style;
 
 use std::time::Duration;
 
-use egui::{Align2, RichText, Ui, vec2};
+use egui::{Align2, Ui, vec2};
 use emberfx::{Change, Kind};
 
 use super::input::HELP;
 use super::library::Origin;
 use super::stage::Stage;
+use super::style::{ACCENT, DIM, MARGIN, TEXT, WARNING, grouped, key_table, mono, panel, text};
 use crate::terminal;
 use problems::Problems;
-use style::{ACCENT, DIM, MARGIN, TEXT, WARNING, mono, panel, text};
 
 /// Times on show are means over this long, so that the digits can be read.
 const AVERAGING: Duration = Duration::from_millis(400);
@@ -65,7 +64,7 @@ impl Hud {
             ui.add(egui::Label::new(text(hint(stage), TEXT)).truncate());
         });
         if self.shows_help {
-            panel(ui, "help", Align2::CENTER_CENTER, vec2(0.0, 0.0), help);
+            panel(ui, "help", Align2::CENTER_CENTER, vec2(0.0, 0.0), |ui| key_table(ui, &HELP));
         }
     }
 
@@ -125,7 +124,7 @@ fn hint(stage: &Stage) -> String {
         }
         (Origin::Files(path), None) => {
             return format!(
-                "No effects in {}. Save a .ron file there, or run “emberfx init”",
+                "No effects in {}. Press E to make one, or run “emberfx init”",
                 terminal::shown(path)
             );
         }
@@ -140,25 +139,5 @@ fn hint(stage: &Stage) -> String {
         Some(Kind::Endless) => "Click to place, right click to stop",
         None => "Fix the error to play",
     };
-    format!("{action}   ·   {edit}   ·   H for help")
-}
-
-fn help(ui: &mut Ui) {
-    ui.label(RichText::new("Keys").size(18.0).color(TEXT));
-    ui.add_space(4.0);
-    egui::Grid::new("help").spacing([24.0, 5.0]).show(ui, |ui| {
-        for (keys, meaning) in HELP {
-            ui.label(mono(keys, ACCENT));
-            ui.label(text(meaning, TEXT));
-            ui.end_row();
-        }
-    });
-}
-
-/// `1234567` as `1,234,567`.
-fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
-    }
+    format!("{action}   ·   {edit}   ·   E for the workbench   ·   H for help")
 }

@@ -3,8 +3,10 @@
 use egui::{Align2, Color32, Ui, vec2};
 use emberfx::{Change, Diagnostic, Entry, Severity};
 
-use super::style::{ACCENT, DIM, ERROR, MARGIN, MONO_SIZE, PADDING, TEXT, WARNING, mono, panel};
 use crate::player::stage::Stage;
+use crate::player::style::{
+    ACCENT, DIM, ERROR, MARGIN, MONO_SIZE, PADDING, TEXT, WARNING, mono, panel,
+};
 
 /// The share of the window's height that the panel may grow to.
 const MAX_SHARE: f32 = 0.4;

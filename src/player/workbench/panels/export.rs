@@ -1,0 +1,88 @@
+//! The dialog that starts an export.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use egui::{DragValue, Ui};
+
+use super::dialogs::{answer, main_field, title};
+use crate::export::{Format, Output, Settings};
+use crate::player::painter::Backdrop;
+use crate::player::style::WARNING;
+use crate::player::workbench::Workbench;
+use crate::player::workbench::exporter::Exporter;
+use crate::player::workbench::session::Session;
+use crate::terminal::shown;
+
+/// Each with its name and its file's ending.
+const FORMATS: [(Format, &str, &str); 4] = [
+    (Format::Gif, "GIF", "gif"),
+    (Format::Apng, "APNG", "apng"),
+    (Format::Sheet, "Sprite sheet", "png"),
+    (Format::Still, "This moment", "png"),
+];
+
+pub struct ExportForm {
+    path: String,
+    format: Format,
+    scale: f32,
+    is_transparent: bool,
+}
+
+impl ExportForm {
+    pub fn new(session: &Session) -> Self {
+        let stem = session.editor.path().file_stem().unwrap_or_default().to_string_lossy();
+        Self { path: format!("{stem}.gif"), format: Format::Gif, scale: 1.0, is_transparent: true }
+    }
+
+    /// Returns whether it is over.
+    pub fn show(&mut self, ui: &mut Ui, workbench: &mut Workbench) -> anyhow::Result<bool> {
+        title(ui, "Export");
+        main_field(ui, &mut self.path, "The file to write");
+        ui.horizontal(|ui| {
+            for (format, name, ending) in FORMATS {
+                if ui.radio_value(&mut self.format, format, name).changed() {
+                    self.path =
+                        Path::new(&self.path).with_extension(ending).to_string_lossy().into();
+                }
+            }
+        });
+        let can_be_clear = !self.path.to_lowercase().ends_with(".gif");
+        ui.horizontal(|ui| {
+            ui.label("Scale");
+            ui.add(DragValue::new(&mut self.scale).range(0.05..=8.0).speed(0.01).suffix("×"));
+            ui.add_enabled_ui(can_be_clear, |ui| {
+                ui.checkbox(&mut self.is_transparent, "Transparent background");
+            });
+        });
+        let path = PathBuf::from(self.path.trim());
+        let verb = if path.is_file() { "Replace" } else { "Export" };
+        if path.is_file() {
+            ui.colored_label(WARNING, format!("{} is already there", shown(&path)));
+        }
+        match answer(ui, &[verb, "Cancel"]) {
+            Some("Cancel") => return Ok(true),
+            Some(_) => {}
+            None => return Ok(false),
+        }
+
+        let timeline = &workbench.session.as_ref().context("Nothing is open")?.timeline;
+        let background = match workbench.viewport.backdrop {
+            Backdrop::Plain(color) if !(self.is_transparent && can_be_clear) => Some(color),
+            _ => (!self.is_transparent).then_some(crate::showcase::DARK),
+        };
+        let settings = Settings {
+            scale: (self.scale != 1.0).then_some(self.scale),
+            background,
+            time: (self.format == Format::Still).then(|| timeline.time()),
+            seed: timeline.setup.seed,
+            cap: timeline.setup.cap,
+            stand_still: !timeline.setup.moves,
+            ..Settings::default()
+        };
+        let output = Output::new(&path, &settings, self.format == Format::Sheet)?;
+        let effect = timeline.effect().context("The effect has an error")?.clone();
+        workbench.exporter = Some(Exporter::start(effect, output, settings)?);
+        Ok(true)
+    }
+}

@@ -1,0 +1,173 @@
+//! The list of emitters, each with its count and its bar on the timeline.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use egui::emath::{Rangef, remap_clamp};
+use egui::{
+    Align, Align2, Button, FontId, Layout, Rect, RichText, ScrollArea, Sense, Stroke, Ui,
+    UiBuilder, pos2, vec2,
+};
+use emberfx::printable;
+
+use crate::player::style::{ACCENT, DIM, FAINT, RAIL, TEXT, WELL, grouped, mono};
+use crate::player::workbench::names::Change;
+use crate::player::workbench::session::Session;
+use crate::player::workbench::spans::{self, Span};
+
+/// In points.
+const ROW_HEIGHT: f32 = 22.0;
+const HEAD_WIDTH: f32 = 236.0;
+const COUNT_WIDTH: f32 = 56.0;
+
+/// What it takes to show every row.
+pub fn height(session: &Session) -> f32 {
+    (session.emitter_names().len().max(3) + 1) as f32 * ROW_HEIGHT + 4.0
+}
+
+/// Where times lie on the screen.
+#[derive(Clone, Copy)]
+struct Axis {
+    across: Rangef,
+    seconds: f32,
+}
+
+impl Axis {
+    fn x_of(self, time: f64) -> f32 {
+        remap_clamp(time as f32, 0.0..=self.seconds, self.across)
+    }
+}
+
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    let area = ui.available_rect_before_wrap();
+    let lanes = area.with_min_x(area.left() + HEAD_WIDTH).with_max_x(area.right() - 10.0);
+    let axis =
+        Axis { across: lanes.x_range().shrink(6.0), seconds: session.timeline.length() as f32 };
+    ui.painter().rect_filled(lanes, 4, WELL);
+    ruler(ui, lanes, axis);
+    ui.spacing_mut().item_spacing = vec2(2.0, 0.0);
+    list_buttons(&mut head(ui).0, session);
+
+    let (replay, effect) = (session.timeline.shown(), session.timeline.effect());
+    let instance = replay.handle.and_then(|handle| replay.world.instance(handle));
+    let counts: Vec<usize> = instance.iter().flat_map(|it| it.alive_by_emitter()).collect();
+    let spans = effect.map(|effect| spans::of(effect.spec())).unwrap_or_default();
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        for (at, name) in session.emitter_names().iter().enumerate() {
+            // While there is an error, the last good version plays, and may have other emitters.
+            let playing = session.timeline.effect().and_then(|effect| {
+                (0..spans.len()).find(|&at| effect.spec().emitter_name(at) == *name)
+            });
+            let (mut head, row) = head(ui);
+            emitter_head(&mut head, session, at, name, playing.and_then(|at| counts.get(at)));
+            let (is_selected, is_hidden) =
+                (session.selected() == Some(at), session.is_hidden(name));
+            let color = if is_hidden {
+                FAINT
+            } else if is_selected {
+                ACCENT
+            } else {
+                DIM
+            };
+            playing.inspect(|&at| bar(ui, row.y_range().shrink(4.0), axis, &spans[at], color));
+        }
+    });
+
+    let response = ui.interact(lanes, ui.id().with("scrub"), Sense::DRAG);
+    if let Some(pointer) = response.interact_pointer_pos() {
+        session.timeline.scrub(remap_clamp(pointer.x, axis.across, 0.0..=axis.seconds).into());
+    }
+    let x = axis.x_of(session.timeline.time());
+    ui.painter().vline(x, lanes.y_range(), Stroke::new(1.5, TEXT));
+    ui.painter().circle_filled(pos2(x, lanes.top() + 4.0), 4.0, TEXT);
+}
+
+/// Starts a row, and returns its left part and the whole of it.
+fn head(ui: &mut Ui) -> (Ui, Rect) {
+    let (id, row) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+    let left = UiBuilder::new().id_salt(id).max_rect(row.with_max_x(row.left() + HEAD_WIDTH - 8.0));
+    (ui.new_child(left.layout(Layout::right_to_left(Align::Center))), row)
+}
+
+fn list_buttons(ui: &mut Ui, session: &mut Session) {
+    let (selected, count) = (session.selected(), session.emitter_names().len());
+    for (change, sign, help) in [
+        (Change::Remove, "🗑", "Remove this emitter"),
+        (Change::MoveDown, "⏷", "Move it down, to be drawn on top"),
+        (Change::MoveUp, "⏶", "Move it up, to be drawn beneath"),
+        (Change::Duplicate, "🗐", "Duplicate it"),
+        (Change::Add, "+", "Add an emitter"),
+    ] {
+        let button = Button::new(sign).small().min_size(vec2(24.0, 18.0));
+        if ui.add_enabled(change.is_possible(selected, count), button).on_hover_text(help).clicked()
+        {
+            session.change_emitters(change);
+        }
+    }
+    if name_button(ui, selected.is_none(), "Effect".into())
+        .on_hover_text("Its key, priority, parameters and colliders")
+        .clicked()
+    {
+        session.select(None);
+    }
+}
+
+fn emitter_head(ui: &mut Ui, session: &mut Session, at: usize, name: &str, count: Option<&usize>) {
+    let toggle = |ui: &mut Ui, names: &mut BTreeSet<String>, sign: &str, help: &str| {
+        let button = Button::selectable(names.contains(name), sign).small();
+        if ui.add_sized([24.0, 18.0], button).on_hover_text(help).clicked() && !names.remove(name) {
+            names.insert(name.into());
+        }
+    };
+    toggle(ui, &mut session.soloed, "S", "Solo: show only this");
+    toggle(ui, &mut session.muted, "M", "Mute: hide this");
+    let count = mono(grouped(count.copied().unwrap_or(0) as u64), DIM);
+    let label = ui.label(count).on_hover_text("Particles now");
+    ui.add_space((COUNT_WIDTH - label.rect.width()).max(0.0));
+    let text =
+        RichText::new(printable(name)).color(if session.is_hidden(name) { FAINT } else { TEXT });
+    if name_button(ui, session.selected() == Some(at), text).clicked() {
+        session.select(Some(at));
+    }
+}
+
+/// Fills what is left of a row's head.
+fn name_button(ui: &mut Ui, is_selected: bool, text: RichText) -> egui::Response {
+    let layout = Layout::top_down_justified(Align::LEFT);
+    let button = Button::selectable(is_selected, text).truncate();
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), 20.0), layout, |ui| ui.add(button)).inner
+}
+
+fn ruler(ui: &Ui, lanes: Rect, axis: Axis) {
+    let per_second = f64::from(axis.across.span() / axis.seconds);
+    let steps = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0];
+    let step = steps.into_iter().find(|step| step * per_second > 44.0).unwrap_or(10.0);
+    for time in (0..).map(|at| f64::from(at) * step).take_while(|&time| time as f32 <= axis.seconds)
+    {
+        let (x, font) = (axis.x_of(time), FontId::proportional(11.0));
+        ui.painter().vline(x, lanes.y_range(), Stroke::new(1.0, RAIL.gamma_multiply(0.5)));
+        if x + 30.0 < lanes.right() {
+            let text = format!("{} s", (time * 100.0).round() / 100.0);
+            ui.painter().text(pos2(x + 4.0, lanes.top() + 4.0), Align2::LEFT_TOP, text, font, DIM);
+        }
+    }
+}
+
+/// Solid where births are steady, a tick for each burst, and a line for as long as particles last.
+fn bar(ui: &Ui, down: Rangef, axis: Axis, span: &Span, color: egui::Color32) {
+    let block = |times: &Range<f64>, down: Rangef, strength: f32| {
+        let across = Rangef::new(axis.x_of(times.start), axis.x_of(times.end));
+        if across.span() > 0.0 {
+            let rect = Rect::from_x_y_ranges(across, down);
+            ui.painter().rect_filled(rect, 2, WELL.lerp_to_gamma(color, strength));
+        }
+    };
+    block(&(span.births.start..span.end), Rangef::point(down.center()).expand(1.5), 0.4);
+    if span.shots.is_empty() && span.flows.is_empty() {
+        block(&span.births, down.shrink(3.0), 0.4);
+    }
+    span.flows.iter().for_each(|flow| block(flow, down.shrink(2.0), 0.65));
+    for &shot in span.shots.iter().filter(|&&shot| shot as f32 <= axis.seconds) {
+        ui.painter().vline(axis.x_of(shot), down.expand(1.0), Stroke::new(3.0, color));
+    }
+}

@@ -1,0 +1,127 @@
+//! The effect on the bench: its file, its timeline, and what the artist has selected or silenced.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use emberfx::format::Value;
+use walkdir::WalkDir;
+
+use super::editor::Editor;
+use super::names::{self, Change};
+use super::replay::Setup;
+use super::starters::Known;
+use super::timeline::Timeline;
+
+/// Bounds the search for images, in case the effect lies in a huge folder.
+const MAX_FILES_SEARCHED: usize = 5000;
+
+pub struct Session {
+    pub editor: Editor,
+    pub timeline: Timeline,
+    /// `None` for the effect's own fields.
+    selected: Option<usize>,
+    /// By name. Neither is saved.
+    pub muted: BTreeSet<String>,
+    pub soloed: BTreeSet<String>,
+    /// The emitters that the timeline's effect leaves unseen.
+    hidden: Vec<String>,
+    images: Vec<String>,
+}
+
+impl Session {
+    pub fn open(name: &str, path: &Path, setup: Setup) -> anyhow::Result<Self> {
+        let mut session = Self {
+            editor: Editor::open(name, path)?,
+            timeline: Timeline::new(setup),
+            selected: Some(0),
+            muted: BTreeSet::new(),
+            soloed: BTreeSet::new(),
+            hidden: Vec::new(),
+            images: Vec::new(),
+        };
+        session.find_images();
+        session.update(0.0);
+        Ok(session)
+    }
+
+    /// Lists the PNG files in the effect's folder and below.
+    pub fn find_images(&mut self) {
+        let folder = self.editor.path().with_file_name(".");
+        let files = WalkDir::new(&folder).max_depth(4).into_iter().take(MAX_FILES_SEARCHED);
+        let paths = files.flatten().filter_map(|file| {
+            let path = file.path().strip_prefix(&folder).ok()?.to_str()?.replace('\\', "/");
+            path.to_lowercase().ends_with(".png").then_some(path)
+        });
+        self.images = paths.collect();
+        self.images.sort();
+    }
+
+    pub fn value(&self) -> Option<&Value> {
+        Some(&self.editor.document()?.effect)
+    }
+
+    pub fn emitter_names(&self) -> Vec<String> {
+        self.value().map(|effect| names::of(effect, "emitters")).unwrap_or_default()
+    }
+
+    pub fn selected(&self) -> Option<usize> {
+        let count = self.value()?.field("emitters")?.items().len();
+        Some(self.selected?.min(count.checked_sub(1)?))
+    }
+
+    pub fn select(&mut self, emitter: Option<usize>) {
+        self.selected = emitter;
+    }
+
+    pub fn known(&self) -> Known {
+        let mut emitters = self.emitter_names();
+        self.selected().map(|own| emitters.remove(own));
+        let parameters = self.value().map(|it| names::of(it, "parameters")).unwrap_or_default();
+        Known { emitters, parameters, images: self.images.clone() }
+    }
+
+    pub fn edit(&mut self, mut effect: Value) {
+        if let Some(before) = self.value() {
+            names::follow_renames(before, &mut effect);
+            self.editor.edit(effect);
+        }
+    }
+
+    pub fn change_emitters(&mut self, change: Change) {
+        if let Some(mut effect) = self.value().cloned() {
+            self.selected = change.apply(&mut effect, self.selected());
+            self.editor.edit(effect);
+        }
+    }
+
+    pub fn is_hidden(&self, name: &str) -> bool {
+        self.hidden.iter().any(|hidden| hidden == name)
+    }
+
+    /// Brings edits, saves and mutes to the timeline, and moves it on by `elapsed` real seconds.
+    /// Returns whether anything may look different.
+    pub fn update(&mut self, elapsed: f64) -> bool {
+        self.editor.poll();
+        let mut hidden = self.emitter_names();
+        let has_solo = hidden.iter().any(|name| self.soloed.contains(name));
+        hidden.retain(
+            |it| if has_solo { !self.soloed.contains(it) } else { self.muted.contains(it) },
+        );
+        let has_changed = self.editor.take_change() || hidden != self.hidden;
+        if has_changed {
+            let effect = match self.value().filter(|_| !hidden.is_empty()) {
+                Some(value) => {
+                    let value =
+                        names::with_hidden(value, |name| hidden.iter().any(|it| it == name));
+                    self.editor.preview(&value)
+                }
+                None => self.editor.effect().cloned(),
+            };
+            effect.into_iter().for_each(|effect| self.timeline.set_effect(effect));
+            self.hidden = hidden;
+        }
+        let was_moving = self.timeline.is_moving();
+        self.timeline.update(elapsed);
+        has_changed || was_moving
+    }
+}
