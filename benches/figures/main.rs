@@ -2,6 +2,10 @@
 
 mod crowds;
 mod features;
+mod seeking;
+#[allow(dead_code, reason = "the program uses the rest")]
+#[path = "../../src/showcase.rs"]
+mod showcase;
 
 use std::fs;
 use std::time::{Duration, Instant};
@@ -11,37 +15,55 @@ use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, Effect, Play, Registry, Sprite
 
 const DT: f64 = 1.0 / 60.0;
 
+/// `cargo bench -- NAME` runs one of these.
+const SECTIONS: [(&str, fn()); 7] = [
+    ("frames", frames),
+    ("features", features::run),
+    ("crowds", crowds::run),
+    ("memory", memories),
+    ("raster", rasters),
+    ("seeking", seeking::run),
+    ("reload", reloads),
+];
+
 fn main() {
+    let wanted: Vec<String> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    for (name, run) in SECTIONS {
+        if wanted.is_empty() || wanted.iter().any(|it| it == name) {
+            run();
+        }
+    }
+}
+
+fn frames() {
     println!("Update and sprite list");
     for (particles, instances) in [(5_000, 1), (100_000, 1), (1_000_000, 1), (90_000, 1_000)] {
         frame(particles, instances);
     }
-    features::run();
-    crowds::run();
+}
+
+fn memories() {
     println!("Heap in columns and sprites, beyond an empty world's");
-    for particles in [5_000, 100_000, 1_000_000] {
-        memory(particles);
-    }
+    [5_000, 100_000, 1_000_000].into_iter().for_each(memory);
+}
+
+fn rasters() {
     println!("The CPU renderer at 1280x720");
+    let spread = |fields: &str| format!("(emitters: [(rate: 1000, shape: View, {fields})])");
     for (label, text) in [
         ("nothing", fountain(0)),
         ("5,000 discs of 2 to 6 px", fountain(5_000)),
         ("100,000 discs of 2 to 6 px", fountain(100_000)),
-        (
-            "1,000 glows of 200 px",
-            "(emitters: [(rate: 1000, shape: View, sprite: Glow, size: 200)])".into(),
-        ),
-        (
-            "1,000 turned puffs of 60 px",
-            "(emitters: [(rate: 1000, shape: View, sprite: Puff, size: 60, spin: 90)])".into(),
-        ),
+        ("1,000 glows of 200 px", spread("sprite: Glow, size: 200")),
+        ("1,000 turned puffs of 60 px", spread("sprite: Puff, size: 60, spin: 90")),
     ] {
         raster(label, &text);
     }
+}
+
+fn reloads() {
     println!("From a save to the new effect in use");
-    for files in [5, 1_000] {
-        reload(files);
-    }
+    [5, 1_000].into_iter().for_each(reload);
 }
 
 /// Lives average 1.5 s, so this settles at `particles`.

@@ -84,6 +84,7 @@ impl Render {
             fps: self.fps,
             duration: self.duration,
             time: self.time,
+            aim: 0.0,
             seed: self.seed,
             cap: self.cap.particles(),
             stand_still: self.stand_still,

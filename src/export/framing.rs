@@ -6,6 +6,7 @@ use emberfx::{Camera, Effect, SpriteList, View};
 use super::film::Progress;
 use super::take::Take;
 use super::{MAX_SIDE, Settings};
+use crate::showcase::{Extent, widened};
 
 /// Clear pixels around an effect, beyond the one that filtering may reach into.
 const MARGIN: f32 = 3.0;
@@ -96,35 +97,15 @@ fn pixels(size: [f32; 2]) -> anyhow::Result<[u32; 2]> {
     Ok([width, height])
 }
 
-/// The lowest and highest corner of everything visible in any frame, in logical pixels.
-fn extent(take: &Take, progress: &mut dyn Progress) -> anyhow::Result<Option<[[f32; 2]; 2]>> {
-    let (mut low, mut high) = ([f32::INFINITY; 2], [f32::NEG_INFINITY; 2]);
-    let (mut playback, mut sprites) = (take.start(progress)?, SpriteList::default());
+/// Of everything visible in any frame.
+fn extent(take: &Take, progress: &mut dyn Progress) -> anyhow::Result<Option<Extent>> {
+    let (mut playback, mut sprites, mut extent) =
+        (take.start(progress)?, SpriteList::default(), None);
     for frame in 0..take.frames {
         progress.report("measuring", frame, take.frames)?;
         playback.skip(frame.min(1));
         playback.world.write_sprites(&mut sprites);
-        for [centre, reach] in visible_boxes(&sprites) {
-            low = [0, 1].map(|axis| low[axis].min(centre[axis] - reach[axis]));
-            high = [0, 1].map(|axis| high[axis].max(centre[axis] + reach[axis]));
-        }
+        extent = widened(extent, &sprites);
     }
-    Ok((low[0] <= high[0]).then_some([low, high]))
-}
-
-/// The centre of each thing that shows, and how far it reaches along each axis.
-pub fn visible_boxes(list: &SpriteList) -> impl Iterator<Item = [[f32; 2]; 2]> {
-    let sprites = list
-        .sprites()
-        .filter(|sprite| sprite.color != [0; 4] && sprite.size * sprite.height != 0.0);
-    let sprites = sprites.map(|sprite| {
-        // Magnified, a shape's edge spreads by half a texel, and a thin one's by more along it.
-        let half = if sprite.size > 2.0 * sprite.height.abs() { 0.57 } else { 0.502 };
-        let (x, y, (sin, cos)) =
-            (sprite.size * half, sprite.height.abs() * 0.502, sprite.angle.sin_cos());
-        [sprite.position, [x * cos.abs() + y * sin.abs(), x * sin.abs() + y * cos.abs()]]
-    });
-    let pieces = list.ribbon_pieces().iter().filter(|piece| piece.colors != [[0; 4]; 2]);
-    sprites
-        .chain(pieces.flat_map(|piece| [0, 1].map(|end| [piece.ends[end], [piece.widths[end]; 2]])))
+    Ok(extent)
 }

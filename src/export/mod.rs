@@ -44,6 +44,8 @@ pub struct Settings {
     pub duration: Option<f64>,
     /// The moment of a still.
     pub time: Option<f64>,
+    /// In degrees.
+    pub aim: f32,
     pub seed: u64,
     pub cap: usize,
     /// Keep a trail in one place.

@@ -6,13 +6,11 @@ use emberfx::{Effect, Handle, Kind, Play, SpriteList, View, World, printable};
 
 use super::Settings;
 use super::film::Progress;
-use super::framing::{Framing, visible_boxes};
-use crate::showcase::{self, LAP};
+use super::framing::Framing;
+use crate::showcase::{self, LAP, REACH, visible_boxes};
 
 /// The longest animation, warm-up or wait for a still.
 pub const MAX_SECONDS: f64 = 600.0;
-/// How far a trail goes to either side, in logical pixels.
-const REACH: f32 = 160.0;
 /// The path is followed in at least this many straight pieces a second, whatever the frame rate.
 const PATH_RATE: f64 = 50.0;
 /// A loop is at least this long, in seconds, so that its repeats are not obvious.
@@ -30,6 +28,7 @@ const NOTICEABLE: f64 = 0.05;
 /// The effect plays at the world's origin.
 pub struct Take {
     effect: Effect,
+    aim: f32,
     seed: u64,
     cap: usize,
     view: View,
@@ -57,6 +56,7 @@ impl Take {
         let openings = effect.spec().emitters.iter().map(opening_time);
         let take = Self {
             effect: effect.clone(),
+            aim: settings.aim,
             seed: settings.seed,
             cap: settings.cap,
             view: view.map(Framing::view).unwrap_or_default(),
@@ -85,8 +85,10 @@ impl Take {
     pub fn start(&self, progress: &mut dyn Progress) -> anyhow::Result<Playback<'_>> {
         let mut world = World::new(self.cap);
         world.set_view(self.view);
-        let handle =
-            world.play_with(&self.effect, Play::at([0.0, 0.0]).seed(self.seed).target(TARGET));
+        let handle = world.play_with(
+            &self.effect,
+            Play::at([0.0, 0.0]).aim(self.aim).seed(self.seed).target(TARGET),
+        );
         let mut playback = Playback { take: self, world, handle, frame: 0 };
         playback.skip_to(self.lead_in, "warming up", progress)?;
         Ok(playback)

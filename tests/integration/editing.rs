@@ -252,7 +252,7 @@ fn random_edits_to_random_layouts_save_the_intended_effect_and_every_other_comme
         let fields =
             |it: &Value| it.items().iter().map(|it| (it.field.clone(), it.value.clone())).collect();
         let originals = tree.field("emitters").unwrap().items();
-        let mut intended: Vec<(Option<usize>, Vec<(String, Value)>)> =
+        let mut intended: Vec<(Option<usize>, Vec<_>)> =
             originals.iter().enumerate().map(|(at, it)| (Some(at), fields(&it.value))).collect();
         let mut replaced: Vec<Vec<usize>> = Vec::new();
         for _ in 0..rng.random_range(1..6) {

@@ -7,3 +7,4 @@ mod drawing;
 mod examples;
 mod harness;
 mod player;
+mod workbench;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
-use emberfx::format::{Document, MAX_FILE_BYTES, Value};
+use emberfx::format::{Document, EffectSpec, MAX_FILE_BYTES, Value};
 use emberfx::{Diagnostic, Effect, Entry, ParseError, Reader, Registry};
 
 use crate::draft::{self, Draft};
@@ -107,9 +107,9 @@ impl Editor {
         self.entry.effect()
     }
 
-    /// What `value` would load as, in this file's place.
-    pub fn preview(&mut self, value: &Value) -> Option<Effect> {
-        self.reader.preview(&self.name, &self.path, value.to_string()).effect().cloned()
+    /// What `spec` would load as, in this file's place.
+    pub fn preview(&mut self, spec: &EffectSpec) -> Option<Effect> {
+        self.reader.preview(&self.name, &self.path, spec.to_ron()).effect().cloned()
     }
 
     pub fn diagnostics(&self) -> Vec<&Diagnostic> {

@@ -15,7 +15,7 @@ pub const HELP: [(&str, &str); 15] = [
     ("Up, Down", "Select an emitter"),
     ("1 to 9, 0", "Open another effect"),
     ("Drag, wheel", "Pan and zoom the stage"),
-    ("F", "Put the stage back"),
+    ("F", "Frame the effect"),
     ("B, O", "Next background; outlines"),
     ("Ctrl+S", "Save"),
     ("Ctrl+Z, Ctrl+Y", "Undo and redo"),
@@ -42,7 +42,11 @@ pub fn read(
             continue;
         }
         let digit = physical_key.and_then(|key| key.name().parse().ok());
-        let numbered = library.effects.entries().find(|it| digit.is_some() && it.key() == digit);
+        let numbered = library
+            .effects
+            .entries()
+            .find(|it| digit.is_some() && it.key() == digit)
+            .map(emberfx::Entry::name);
         match (modifiers.command, key) {
             (true, Key::S) => commands.push(Command::Save),
             (true, Key::N) => commands.push(Command::Leave(Destination::NewEffect)),
@@ -52,10 +56,8 @@ pub fn read(
             (false, Key::F) => workbench.viewport.fit(),
             (false, Key::B) => workbench.viewport.next_backdrop(),
             (false, Key::O) => workbench.viewport.shows_outlines ^= true,
-            (false, _) if let Some(entry) = numbered => {
-                if Some(entry.name()) != workbench.effect_name() {
-                    commands.push(Command::Leave(effect_in(library, Some(entry.name()))));
-                }
+            (false, _) if numbered.is_some() && numbered != workbench.effect_name() => {
+                commands.push(Command::Leave(effect_in(library, numbered)));
             }
             _ => {}
         }

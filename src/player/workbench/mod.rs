@@ -22,6 +22,7 @@ use anyhow::Context;
 use egui::Ui;
 use emberfx::{Camera, World};
 
+use super::controls::Controls;
 use super::library::{Library, Origin};
 use super::painter::Backdrop;
 use super::stage::Stage;
@@ -32,6 +33,9 @@ use session::Session;
 
 /// How long news of a success stays on show.
 const NOTICE_TIME: Duration = Duration::from_secs(6);
+
+/// Where homing particles go at first: on the stage, and clear of what floats over it.
+const TARGET: [f32; 2] = [860.0, 270.0];
 
 /// What a button or a key asks for, beyond an edit.
 #[derive(Clone, PartialEq)]
@@ -70,7 +74,8 @@ pub struct Workbench {
 impl Workbench {
     /// Opens on the effect that is selected in the player.
     pub fn new(stage: &Stage, backdrop: Backdrop) -> Self {
-        let controls = stage.controls.clone();
+        let mut controls = stage.controls.clone();
+        controls.place_target(TARGET);
         let mut workbench = Self {
             session: None,
             setup: Setup { seed: 0, cap: stage.world.cap(), moves: false, controls },

@@ -1,6 +1,6 @@
 //! Emitters and parameters refer to each other by name. These edits keep the references right.
 
-use emberfx::format::{EffectSpec, Emitter, Item, MAX_LIST_LEN, Value};
+use emberfx::format::{Emitter, Item, MAX_LIST_LEN, Value};
 
 use super::starters;
 
@@ -102,21 +102,6 @@ fn retarget(value: &mut Value, reference: &str, from: &str, to: &str) {
         }
         retarget(&mut item.value, reference, from, to);
     }
-}
-
-/// `effect` with those emitters transparent. They still run, so their children still show.
-pub fn with_hidden(effect: &Value, is_hidden: impl Fn(&str) -> bool) -> Value {
-    let (mut effect, names) = (effect.clone(), of(effect, "emitters"));
-    let emitters = effect.field_mut("emitters").and_then(Value::items_mut).into_iter().flatten();
-    for (emitter, _) in emitters.zip(names).filter(|(_, name)| is_hidden(name)) {
-        emitter.value.set(&Emitter::RECORD, "alpha_over_life", Value::parse("[(0, 0)]"));
-    }
-    effect
-}
-
-/// `effect` without its claim to a number key, which a copy could not have.
-pub fn without_key(effect: &mut Value) {
-    effect.set(&EffectSpec::RECORD, "key", None);
 }
 
 #[cfg(test)]

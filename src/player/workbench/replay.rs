@@ -2,13 +2,11 @@
 
 use emberfx::{Effect, Handle, Play, View, World};
 
-use crate::player::controls::Controls;
+use super::Controls;
 use crate::showcase;
 
 /// Frames in each second of the timeline.
 pub const RATE: f64 = 60.0;
-/// How far the automatic path goes to either side, in logical pixels.
-const REACH: f32 = 200.0;
 
 /// All but the effect that decides what is seen at a given moment.
 #[derive(Clone, PartialEq)]
@@ -24,7 +22,8 @@ impl Setup {
     /// Where the instance is at a frame. The stage is the default view, as in the player.
     pub fn position(&self, frame: f64) -> [f32; 2] {
         let laps = if self.moves { frame / RATE / showcase::LAP } else { 0.0 };
-        let ([x, y], [width, height]) = (showcase::path(laps, REACH), View::default().size);
+        let ([x, y], [width, height]) =
+            (showcase::path(laps, showcase::REACH), View::default().size);
         [width / 2.0 + x, height / 2.0 + y]
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use emberfx::format::Value;
+use emberfx::Effect;
+use emberfx::format::{Key, Value};
 use walkdir::WalkDir;
 
 use super::editor::Editor;
@@ -98,6 +99,22 @@ impl Session {
         self.hidden.iter().any(|hidden| hidden == name)
     }
 
+    /// The effect with the parameters' present values as their defaults, and with what is muted
+    /// transparent. A muted emitter still runs, so that its children still show.
+    pub fn as_shown(&mut self) -> Option<Effect> {
+        let mut spec = self.editor.effect()?.spec().clone();
+        for at in 0..spec.emitters.len() {
+            if self.is_hidden(&spec.emitter_name(at)) {
+                spec.emitters[at].alpha_over_life = Key::constant(0.0);
+            }
+        }
+        for parameter in &mut spec.parameters {
+            let value = f64::from(self.timeline.setup.controls.value_of(parameter));
+            parameter.default = value.clamp(parameter.range.min, parameter.range.max);
+        }
+        self.editor.preview(&spec)
+    }
+
     /// Brings edits, saves and mutes to the timeline, and moves it on by `elapsed` real seconds.
     /// Returns whether anything may look different.
     pub fn update(&mut self, elapsed: f64) -> bool {
@@ -109,16 +126,12 @@ impl Session {
         );
         let has_changed = self.editor.take_change() || hidden != self.hidden;
         if has_changed {
-            let effect = match self.value().filter(|_| !hidden.is_empty()) {
-                Some(value) => {
-                    let value =
-                        names::with_hidden(value, |name| hidden.iter().any(|it| it == name));
-                    self.editor.preview(&value)
-                }
-                None => self.editor.effect().cloned(),
+            self.hidden = hidden;
+            let effect = match self.hidden.is_empty() {
+                true => self.editor.effect().cloned(),
+                false => self.as_shown(),
             };
             effect.into_iter().for_each(|effect| self.timeline.set_effect(effect));
-            self.hidden = hidden;
         }
         let was_moving = self.timeline.is_moving();
         self.timeline.update(elapsed);

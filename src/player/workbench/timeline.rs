@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use emberfx::{Effect, MAX_STEP};
+use emberfx::{Effect, MAX_STEP, SpriteList};
 
 use super::replay::{RATE, Replay, Setup};
 use super::spans;
+use crate::showcase::{Extent, widened};
 
 pub const MAX_SECONDS: f64 = 30.0;
 /// The length for an effect that does not end.
@@ -77,6 +78,19 @@ impl Timeline {
 
     pub fn is_seeking(&self) -> bool {
         self.seeking.is_some()
+    }
+
+    /// Of all that shows on the timeline, or in as much of it as there is time to look at.
+    pub fn extent(&self) -> Option<Extent> {
+        let (mut replay, mut sprites) =
+            (Replay::start(self.effect(), &self.setup), SpriteList::default());
+        let (deadline, mut extent) = (Instant::now() + SEEK_BUDGET, None);
+        while replay.frame < self.length() * RATE && Instant::now() < deadline {
+            replay.step_toward(f64::INFINITY);
+            replay.world.write_sprites(&mut sprites);
+            extent = widened(extent, &sprites);
+        }
+        extent
     }
 
     /// Shows the same moment with a new version of the effect.

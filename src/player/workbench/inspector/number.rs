@@ -160,12 +160,12 @@ impl Scale {
 
 /// A slider with a thumb for each of `ends`.
 fn rail(ui: &mut Ui, ends: &mut [f64], scale: Scale, width: f32) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(width, 18.0), Sense::DRAG);
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 18.0), Sense::CLICK | Sense::DRAG);
     let track = rect.shrink2(vec2(THUMB_RADIUS, 0.0)).x_range();
     let x_of = |number: f64| track.min + track.span() * scale.place(number);
     if let Some(pointer) = response.interact_pointer_pos() {
         let is_right = pointer.x > (x_of(ends[0]) + x_of(ends[ends.len() - 1])) / 2.0;
-        if response.drag_started() {
+        if ui.input(|input| input.pointer.any_pressed()) {
             ui.data_mut(|data| data.insert_temp(response.id, is_right));
         }
         let is_right = ui.data(|data| data.get_temp(response.id)).unwrap_or(is_right);

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::Context;
 use egui::{Button, Key, Modal, RichText, TextEdit, Ui};
 use emberfx::Registry;
+use emberfx::format::MAX_IMAGE_SIDE;
 
 use super::export::ExportForm;
 use super::new_effect::NewEffectForm;
@@ -151,7 +152,7 @@ fn conflict(ui: &mut Ui, editor: &mut Editor) -> Option<anyhow::Result<String>> 
 
 fn background(ui: &mut Ui, workbench: &mut Workbench, path: &mut String) -> anyhow::Result<bool> {
     title(ui, "Background image");
-    ui.label("A screenshot of your game, say. You can also drop a file on the window.");
+    ui.label(format!("A screenshot of your game, say, of up to {MAX_IMAGE_SIDE} px a side. You can also drop a file on the window."));
     main_field(ui, path, "Path of a PNG, JPEG, WebP, BMP or TIFF file");
     match answer(ui, &["Open", "Cancel"]) {
         // File managers put quotes round a copied path.

@@ -66,7 +66,9 @@ impl ExportForm {
             None => return Ok(false),
         }
 
-        let timeline = &workbench.session.as_ref().context("Nothing is open")?.timeline;
+        let session = workbench.session.as_mut().context("Nothing is open")?;
+        let effect = session.as_shown().context("The effect has an error")?;
+        let timeline = &session.timeline;
         let background = match workbench.viewport.backdrop {
             Backdrop::Plain(color) if !(self.is_transparent && can_be_clear) => Some(color),
             _ => (!self.is_transparent).then_some(crate::showcase::DARK),
@@ -75,13 +77,13 @@ impl ExportForm {
             scale: (self.scale != 1.0).then_some(self.scale),
             background,
             time: (self.format == Format::Still).then(|| timeline.time()),
+            aim: timeline.setup.controls.aim,
             seed: timeline.setup.seed,
             cap: timeline.setup.cap,
             stand_still: !timeline.setup.moves,
             ..Settings::default()
         };
         let output = Output::new(&path, &settings, self.format == Format::Sheet)?;
-        let effect = timeline.effect().context("The effect has an error")?.clone();
         workbench.exporter = Some(Exporter::start(effect, output, settings)?);
         Ok(true)
     }

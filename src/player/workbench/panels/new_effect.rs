@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use egui::{RichText, Ui};
+use emberfx::format::EffectSpec;
 use emberfx::printable;
 
 use super::dialogs::{answer, main_field, title};
@@ -13,7 +14,7 @@ use crate::player::library::{Library, Origin};
 use crate::player::style::DIM;
 use crate::player::workbench::editor::Editor;
 use crate::player::workbench::starters::TEMPLATES;
-use crate::player::workbench::{Destination, Workbench, names};
+use crate::player::workbench::{Destination, Workbench};
 use crate::terminal::shown;
 
 #[derive(Default)]
@@ -76,7 +77,8 @@ impl NewEffectForm {
                     .and_then(Editor::document)
                     .context("It has a mistake to mend first")?
                     .clone();
-                names::without_key(&mut copy.effect);
+                // Two effects cannot have one key.
+                copy.effect.set(&EffectSpec::RECORD, "key", None);
                 copy.to_bytes()?
             }
         };

@@ -71,7 +71,10 @@ impl Pen<'_> {
 
     fn line(self, points: impl IntoIterator<Item = Vec2>) {
         let points = points.into_iter().map(|point| self.to_screen * self.place(point));
-        self.painter.line(points.collect(), Stroke::new(1.0, self.color.gamma_multiply(0.75)));
+        let points: Vec<Pos2> = points.collect();
+        // The dark edge is what shows on a light or busy background.
+        self.painter.line(points.clone(), Stroke::new(3.0, Color32::from_black_alpha(110)));
+        self.painter.line(points, Stroke::new(1.0, self.color));
     }
 
     fn arc(centre: Vec2, radii: Vec2, from: f32, sweep: f32) -> impl Iterator<Item = Vec2> {

@@ -57,7 +57,7 @@ pub fn show(
             let viewport = &mut workbench.viewport;
             if ui
                 .button(format!("{:.0}%", viewport.zoom * 100.0))
-                .on_hover_text("Put the stage back (F)")
+                .on_hover_text("Frame the effect (F)")
                 .clicked()
             {
                 viewport.fit();

@@ -73,7 +73,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         }
     });
 
-    let response = ui.interact(lanes, ui.id().with("scrub"), Sense::DRAG);
+    let response = ui.interact(lanes, ui.id().with("scrub"), Sense::CLICK | Sense::DRAG);
     if let Some(pointer) = response.interact_pointer_pos() {
         session.timeline.scrub(remap_clamp(pointer.x, axis.across, 0.0..=axis.seconds).into());
     }

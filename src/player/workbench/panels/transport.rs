@@ -12,7 +12,8 @@ const SPEEDS: [f64; 5] = [0.05, 0.1, 0.25, 0.5, 1.0];
 pub fn show(ui: &mut Ui, timeline: &mut Timeline) {
     let is_roomy = ui.available_width() > 700.0;
     ui.horizontal(|ui| {
-        let buttons: [(&str, &str, fn(&mut Timeline)); 4] = [
+        type Act = fn(&mut Timeline);
+        let buttons: [(&str, &str, Act); 4] = [
             ("⏮", "Go to the start (Home)", Timeline::rewind),
             ("⏪", "One frame back (Left)", |it| it.step(-1.0)),
             (if timeline.is_playing() { "⏸" } else { "▶" }, "Space", Timeline::toggle_playing),

@@ -13,6 +13,7 @@ use super::outlines;
 use crate::player::painter::Backdrop;
 use crate::player::style::{self, DIM, ERROR, MARGIN, TEXT, WARNING, grouped, mono};
 use crate::player::workbench::session::Session;
+use crate::player::workbench::timeline::Timeline;
 use crate::player::workbench::{Workbench, inspector};
 use crate::showcase::{DARK, LIGHT};
 use crate::terminal::shown;
@@ -28,7 +29,7 @@ pub struct Viewport {
     pub shows_outlines: bool,
     /// Points on the screen for each of the effect's pixels.
     pub zoom: f32,
-    /// The point of the world in the middle. `None` until the artist moves the camera.
+    /// The point of the world in the middle. `None` until the effect has been framed.
     centre: Option<Pos2>,
     rect: Rect,
 }
@@ -60,12 +61,7 @@ impl Viewport {
             reader.limits(limits);
             reader.decode()
         };
-        let image = decode().with_context(|| {
-            format!(
-                "`{}` is not a readable image of at most {MAX_IMAGE_SIDE} px a side",
-                shown(path)
-            )
-        })?;
+        let image = decode().with_context(|| format!("Cannot show `{}`", shown(path)))?;
         self.backdrop = Backdrop::Image(Arc::new(image.into_rgba8()));
         Ok(())
     }
@@ -81,11 +77,30 @@ impl Viewport {
             .showing([0.0; 2], origin)
     }
 
-    fn steer(&mut self, ui: &Ui, shows_whole_view: bool) {
+    /// At full size with the instance in the middle, unless that would cut some of it off.
+    fn frame(&mut self, timeline: &Timeline) {
+        let home = Rect::from_center_size(whole_view().center(), self.rect.size());
+        let wanted = match timeline.effect().is_some_and(Effect::uses_view) {
+            true => Some(whole_view()),
+            false => {
+                timeline.extent().map(|[low, high]| Rect::from_min_max(low.into(), high.into()))
+            }
+        };
+        (self.centre, self.zoom) =
+            match wanted.filter(|&it| it.is_finite() && !home.contains_rect(it)) {
+                Some(wanted) => {
+                    let wanted = wanted.union(Rect::from_pos(home.center()));
+                    let fitting = (self.rect.size() / wanted.size()).min_elem() * 0.96;
+                    (Some(wanted.center()), fitting.clamp(0.05, 1.0))
+                }
+                None => (Some(home.center()), 1.0),
+            };
+    }
+
+    fn steer(&mut self, ui: &Ui, timeline: Option<&Timeline>) {
         self.rect = ui.max_rect();
-        if self.centre.is_none() {
-            let fitting = (self.rect.size() / whole_view().size()).min_elem() * 0.96;
-            self.zoom = if shows_whole_view { fitting.max(0.05) } else { 1.0 };
+        if let Some(timeline) = timeline.filter(|_| self.centre.is_none()) {
+            self.frame(timeline);
         }
         let response = ui.interact(self.rect, ui.id().with("stage"), Sense::DRAG);
         let Some(pointer) = response.hover_pos().or(response.interact_pointer_pos()) else {
@@ -103,7 +118,7 @@ impl Viewport {
 
 pub fn show(ui: &mut Ui, workbench: &mut Workbench, is_roomy: bool) {
     let effect = workbench.session.as_ref().and_then(|it| it.timeline.effect()).cloned();
-    workbench.viewport.steer(ui, effect.as_ref().is_some_and(Effect::uses_view));
+    workbench.viewport.steer(ui, workbench.session.as_ref().map(|it| &it.timeline));
     if let Some(path) = ui.input(|input| input.raw.dropped_files.first()?.path.clone()) {
         let outcome = workbench.viewport.load_backdrop(&path);
         workbench.tell(outcome.map(|()| format!("The background is {}", shown(&path))));
