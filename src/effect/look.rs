@@ -13,6 +13,8 @@ pub(crate) type Light = [u16; 4];
 pub(crate) const LIFE_STEPS: usize = 512;
 /// Colours that `Between` chooses from.
 const BETWEEN_STEPS: usize = 256;
+/// Colours on the way to an `end_color`, for each choice.
+const END_COLOR_STEPS: usize = 128;
 
 #[derive(Debug)]
 pub(crate) struct Look {
@@ -24,9 +26,11 @@ pub(crate) struct Look {
     pub posing: Option<Posing>,
     pub color_over_life: Box<[Light; LIFE_STEPS]>,
     /// What each particle multiplies that by. Empty where one colour is already multiplied in.
+    /// With an `end_color`, each choice has `tint_steps` of them along life, and otherwise one.
     pub tints: Vec<Light>,
+    pub tint_steps: usize,
     /// What a particle's colour roll chooses from, for children to inherit.
-    palette: Vec<[f32; 4]>,
+    pub palette: Vec<[f32; 4]>,
     /// Empty where it is always 1.
     pub brightness_over_life: Vec<f32>,
     /// Whether sprites have alpha 0, which lets adding share a draw call with covering.
@@ -51,10 +55,17 @@ pub(crate) struct RibbonLook {
 
 impl Look {
     pub fn new(emitter: &Emitter, texture: Texture, parent: Option<&Look>) -> Self {
-        let palette = palette(emitter, parent);
-        let (mut shared_tint, tints) = match &palette[..] {
-            &[only] => (only, Vec::new()),
-            list => ([1.0; 4], list.iter().copied().map(quantized).collect()),
+        let ends = choices(emitter);
+        let tint_steps = if emitter.end_color.is_some() { END_COLOR_STEPS } else { 1 };
+        let lives = (0..tint_steps).map(|step| step as f32 / (tint_steps - 1).max(1) as f32);
+        let mut palettes: Vec<_> =
+            lives.map(|life| palette(emitter, &ends, life, parent)).collect();
+        let (mut shared_tint, tints) = match palettes[0].len() * tint_steps {
+            1 => (palettes[0][0], Vec::new()),
+            len => {
+                let tint = |at: usize| quantized(palettes[at % tint_steps][at / tint_steps]);
+                ([1.0; 4], (0..len).map(tint).collect())
+            }
         };
         let brightness_over_life = match Key::all_are(&emitter.brightness_over_life, 1.0) {
             true => Vec::new(),
@@ -74,7 +85,7 @@ impl Look {
         });
 
         let posing = posing(emitter, &texture);
-        let diameter = (emitter.size.max * Key::highest(&emitter.size_over_life)) as f32;
+        let diameter = (emitter.largest_size() * Key::highest(&emitter.size_over_life)) as f32;
         Self {
             size_over_life: Curve::new(&emitter.size_over_life),
             max_radius: diameter * posing.as_ref().map_or(0.5, |posing| reach(emitter, posing)),
@@ -91,26 +102,45 @@ impl Look {
             texture,
             posing,
             tints,
-            palette,
+            tint_steps,
+            palette: palettes.swap_remove(0),
             brightness_over_life,
             only_adds,
         }
     }
 }
 
+/// What the colour roll chooses from: each choice's sRGB colour at birth and at death.
+fn choices(emitter: &Emitter) -> Vec<[[f32; 4]; 2]> {
+    let lists = [&emitter.color, emitter.end_color.as_ref().unwrap_or(&emitter.color)];
+    let [start, end] = lists.map(|list| match (&list.0[..], emitter.color_choice) {
+        (list @ [_, _, ..], ColorChoice::Between) => {
+            let key = |(at, &color)| Key::new(at as f64 / (list.len() - 1) as f64, color);
+            Key::gradient::<BETWEEN_STEPS>(&list.iter().enumerate().map(key).collect::<Vec<_>>())
+                .to_vec()
+        }
+        (list, _) => list.iter().map(|color| color.fractions()).collect(),
+    });
+    let count = if start.len() == end.len() {
+        start.len()
+    } else {
+        (start.len() * end.len()).min(BETWEEN_STEPS)
+    };
+    (0..count).map(|at| [&start, &end].map(|list| list[at * list.len() / count])).collect()
+}
+
 /// A child that inherits colour keeps its parent's colour roll, so its palette lines up with the
 /// parent's. Inheriting thus costs a particle nothing, and follows a reload.
-fn palette(emitter: &Emitter, parent: Option<&Look>) -> Vec<[f32; 4]> {
-    let own: Vec<[f32; 4]> = match (&emitter.color.0[..], emitter.color_choice) {
-        (list @ [_, _, ..], ColorChoice::Between) => {
-            let keys = list
-                .iter()
-                .enumerate()
-                .map(|(index, &color)| Key::new(index as f64 / (list.len() - 1) as f64, color));
-            gradient::<BETWEEN_STEPS>(&keys.collect::<Vec<_>>()).to_vec()
-        }
-        (list, _) => list.iter().map(|color| premultiplied(color.fractions())).collect(),
+fn palette(
+    emitter: &Emitter,
+    choices: &[[[f32; 4]; 2]],
+    life: f32,
+    parent: Option<&Look>,
+) -> Vec<[f32; 4]> {
+    let mixed = |[start, end]: &[[f32; 4]; 2]| {
+        premultiplied([0, 1, 2, 3].map(|part| start[part] + (end[part] - start[part]) * life))
     };
+    let own: Vec<[f32; 4]> = choices.iter().map(mixed).collect();
     let share = emitter.inherit.color as f32;
     let Some(inherited) = parent.map(|parent| &parent.palette).filter(|_| share > 0.0) else {
         return own;

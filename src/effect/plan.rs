@@ -3,6 +3,7 @@
 use super::curve::Curve;
 use super::key::Key;
 use super::look::Look;
+use super::number::Range;
 use super::outline::Outline;
 use super::spec::{Align, Collision, EffectSpec, Emitter, Force, Trigger};
 use super::texture::Texture;
@@ -29,6 +30,7 @@ pub(crate) struct Plan {
     pub births_end: f64,
     /// The multiplier of `rate` in each slice. Empty where it is always 1.
     pub rate_slices: Vec<f32>,
+    pub lifetime_over_cycle: Option<Curve>,
     /// With wind folded in, which needs no more than that.
     pub gravity: [f32; 2],
     pub drag: f32,
@@ -48,6 +50,9 @@ pub(crate) struct Plan {
 pub(crate) struct Ticking {
     pub speed_over_life: Option<Curve>,
     pub heading_over_life: Option<Curve>,
+    pub spread_over_life: Option<Curve>,
+    /// For each [`Force::Drift`]: its position in the list, its x and y, and its curve.
+    pub drifts: Vec<(usize, [Range; 2], Curve)>,
     /// The fraction of life at which homing starts.
     pub homing_after: Option<f32>,
     pub tracks_heading: bool,
@@ -102,6 +107,7 @@ pub(super) fn plans(
             outline: Outline::new(emitter),
             births_end: emitter.timed_births_end().max(emitter.trail_end()),
             rate_slices: rate_slices(emitter),
+            lifetime_over_cycle: unless(&emitter.lifetime_over_cycle, 1.0),
             ticking: ticking(emitter, &look, &children),
             parent: parents[position],
             drives: drives.collect(),
@@ -145,13 +151,22 @@ pub(super) fn rate_slices(emitter: &Emitter) -> Vec<f32> {
     Curve::new(&emitter.rate_over_cycle).at_each(middles).to_vec()
 }
 
+/// `None` where the curve is always `plain`.
+fn unless(keys: &[Key<f64>], plain: f64) -> Option<Curve> {
+    (!Key::all_are(keys, plain)).then(|| Curve::new(keys))
+}
+
 fn ticking(emitter: &Emitter, look: &Look, children: &[(usize, Moment)]) -> Option<Ticking> {
-    let unless =
-        |keys: &[Key<f64>], plain: f64| (!Key::all_are(keys, plain)).then(|| Curve::new(keys));
+    let drifts = emitter.forces.iter().enumerate().filter_map(|(position, force)| match force {
+        Force::Drift(drift) => Some((position, [drift.x, drift.y], Curve::new(&drift.over_life))),
+        _ => None,
+    });
     let moments = [Moment::Birth, Moment::Alive, Moment::Death, Moment::Collision];
     let ticking = Ticking {
         speed_over_life: unless(&emitter.speed_over_life, 1.0),
         heading_over_life: unless(&emitter.heading_over_life, 0.0),
+        spread_over_life: unless(&emitter.spread_over_life, 1.0),
+        drifts: drifts.collect(),
         homing_after: emitter.forces.iter().find_map(|force| match force {
             Force::Homing { after } => Some(*after as f32),
             _ => None,
@@ -161,6 +176,7 @@ fn ticking(emitter: &Emitter, look: &Look, children: &[(usize, Moment)]) -> Opti
     };
     let is_needed = ticking.speed_over_life.is_some()
         || ticking.heading_over_life.is_some()
+        || ticking.spread_over_life.is_some()
         || ticking.tracks_heading
         || !children.is_empty()
         || emitter.forces.iter().any(|force| !matches!(force, Force::Wind(_)))

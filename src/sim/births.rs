@@ -45,6 +45,10 @@ impl Emitter {
             .and_then(|looping| births_per_loop(plan, looping, tempo, &mut shared.queue));
         shared.queue.reset(self.clock, max_lifetime, attempts);
         run.schedule.advance(plan, tempo, &mut shared.queue);
+        if plan.spec.at_least.0 > 0 && is_in_duration(plan, self.clock) {
+            let alive = self.particles.len() as f64 + shared.queue.due - shared.queue.expired;
+            shared.queue.add_now(plan.spec.at_least.0 as f64 - alive);
+        }
         let (due, expired) = (shared.queue.due, shared.queue.expired);
         if due == 0.0 {
             return;
@@ -73,6 +77,7 @@ impl Emitter {
             let births = Births {
                 rolls: self.dice.births(numbers),
                 age,
+                phase: phases(simd, plan, |lane| self.clock - f64::from(age[lane])),
                 centre,
                 velocity,
                 heading,
@@ -111,6 +116,9 @@ impl Emitter {
             let births = Births {
                 rolls: self.dice.births(S::u32s::from_fn(simd, |lane| birth(lane).number)),
                 age: S::f32s::from_fn(simd, |lane| birth(lane).age),
+                phase: phases(simd, plan, |lane| {
+                    self.runs[birth(lane).run].clock(self.clock) - f64::from(birth(lane).age)
+                }),
                 centre: scene
                     .spaces
                     .from_world
@@ -213,6 +221,20 @@ impl Emitter {
             shared.dropped = shared.dropped.saturating_add((due - spawned) as u64);
         }
     }
+}
+
+/// `time` gives each birth's on its run's clock.
+#[inline(always)]
+fn phases<S: Simd>(simd: S, plan: &Plan, time: impl Fn(usize) -> f64) -> S::f32s {
+    match plan.lifetime_over_cycle {
+        Some(_) => S::f32s::from_fn(simd, |lane| plan.spec.phase(time(lane)) as f32),
+        None => S::f32s::splat(simd, 0.0),
+    }
+}
+
+fn is_in_duration(plan: &Plan, clock: f64) -> bool {
+    let in_cycle = plan.spec.cycle.map_or(clock, |cycle| clock % cycle);
+    (0.0..=plan.births_end).contains(&clock) && plan.spec.duration.is_none_or(|end| in_cycle <= end)
 }
 
 /// A birth that has already died takes no place, so more are tried than there is room for. The

@@ -93,6 +93,11 @@ impl Run {
         Some(run)
     }
 
+    /// What its clock reads when the emitter's reads `clock`.
+    pub fn clock(&self, clock: f64) -> f64 {
+        clock + self.offset
+    }
+
     pub fn is_over(&self) -> bool {
         self.schedule.done_until >= self.end
     }
@@ -106,7 +111,7 @@ impl Run {
         queue: &mut Queue,
         births: &mut Vec<ChildBirth>,
     ) -> f64 {
-        let now = task.clock + self.offset;
+        let now = self.clock(task.clock);
         let until = now.min(self.end);
         if until < self.schedule.done_until {
             return 0.0;

@@ -8,6 +8,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use crate::effect::number::Range;
+use crate::effect::schema::MAX_LIST_LEN;
 
 /// What a roll decides. Each has its own number, so editing one field rerolls no other.
 #[derive(Clone, Copy)]
@@ -27,6 +28,10 @@ pub(super) enum Roll {
     Count,
     /// The first force's. Those after it count on from here.
     Force,
+    /// Past those of the longest list of forces, with two rolls for each.
+    StartDistance = 1000,
+    EndDistance,
+    EndSize,
 }
 
 /// One emitter's source of rolls.
@@ -83,6 +88,12 @@ impl<S: Simd> Rolls<S> {
     #[inline(always)]
     pub fn of_force(self, position: usize, range: Range) -> S::f32s {
         along::<S>(range, self.fraction_for(Roll::Force as u32 + position as u32))
+    }
+
+    /// A second roll for that force.
+    #[inline(always)]
+    pub fn second_of_force(self, position: usize, range: Range) -> S::f32s {
+        self.of_force(position + MAX_LIST_LEN, range)
     }
 
     #[inline(always)]

@@ -199,7 +199,8 @@ impl Instance {
         let is_family = |plans: &[Plan], at: usize| {
             std::iter::successors(Some(at), |&at| plans[at].parent).any(|at| at == root)
         };
-        let is_stepped = plan.ticking.is_some() || plan.spec.cycle.is_some();
+        let is_stepped =
+            plan.ticking.is_some() || plan.spec.cycle.is_some() || plan.spec.at_least.0 > 0;
         let longest = if is_stepped { MAX_STEPPED_PREWARM } else { f64::INFINITY };
         let seconds = if prewarm { plan.spec.prewarm.min(longest) } else { 0.0 };
         let family = self

@@ -15,6 +15,8 @@ pub(super) struct Births<S: Simd> {
     pub rolls: Rolls<S>,
     /// How long before the end of the step each happens.
     pub age: S::f32s,
+    /// How far through the cycle that is, where the lifetime depends on it.
+    pub phase: S::f32s,
     /// Where the instance or the parent is then, in the emitter's space.
     pub centre: Pair<S>,
     /// Its velocity, in the world.
@@ -29,11 +31,17 @@ pub(super) struct Births<S: Simd> {
 #[inline(always)]
 pub(super) fn launch<S: Simd>(simd: S, scene: &Scene, births: &Births<S>) -> (Lanes<S>, Pair<S>) {
     let (spec, spaces, rolls) = (&scene.plan.spec, &scene.spaces, births.rolls);
-    let (position, outward) = place(simd, scene, births);
+    let (mut position, outward) = place(simd, scene, births);
+    let kept = births.parent_rolls.map_or(
+        rolls.kept(),
+        #[inline(always)]
+        |parent| rolls.kept() & !Kept::<S>::COLOR | parent & Kept::<S>::COLOR,
+    );
 
-    let spread = (spec.spread as f32 * scene.factors.of(Driven::Spread) / 360.0).min(1.0);
-    let mut way =
-        unit_vector(simd, (rolls.fraction(Roll::Direction) - 0.5) * spread + turns(spec.direction));
+    // `spread_over_life` needs this roll again, so it is then one that the particle keeps.
+    let is_kept = scene.plan.ticking.as_ref().is_some_and(|it| it.spread_over_life.is_some());
+    let aside = off_centre(scene, if is_kept { Kept::<S>(kept).more() } else { rolls });
+    let mut way = unit_vector(simd, aside + turns(spec.direction));
     match spec.direction_from {
         DirectionFrom::Aim => {}
         DirectionFrom::Outward => {
@@ -52,20 +60,27 @@ pub(super) fn launch<S: Simd>(simd: S, scene: &Scene, births: &Births<S>) -> (La
             + spaces.from_world.vectors(births.velocity).scaled(spec.inherit.velocity as f32);
     }
 
-    let kept = rolls.kept();
-    let lanes = Lanes {
-        position,
-        velocity,
-        born: -births.age + scene.now,
-        lifetime: rolls
-            .within(Roll::Lifetime, spec.lifetime.scaled(scene.factors.of(Driven::Lifetime))),
-        rolls: births.parent_rolls.map_or(
-            kept,
-            #[inline(always)]
-            |parent| kept & !Kept::<S>::COLOR | parent & Kept::<S>::COLOR,
-        ),
-    };
-    (lanes, way)
+    let lifetimes = spec.lifetime.scaled(scene.factors.of(Driven::Lifetime));
+    let mut lifetime = rolls.within(Roll::Lifetime, lifetimes);
+    if let Some(curve) = &scene.plan.lifetime_over_cycle {
+        lifetime *= curve.at(simd, births.phase);
+    }
+    if spec.start_distance != Default::default() || spec.end_distance.is_some() {
+        let start = rolls.within(Roll::StartDistance, spec.start_distance);
+        position = position + way * start;
+        if let Some(end) = spec.end_distance {
+            let speed = (rolls.within(Roll::EndDistance, end) - start) / lifetime.max(1e-3);
+            velocity = velocity + way * speed;
+        }
+    }
+    (Lanes { position, velocity, born: -births.age + scene.now, lifetime, rolls: kept }, way)
+}
+
+/// From the middle of the cone to a particle's launch direction, in turns.
+#[inline(always)]
+pub(super) fn off_centre<S: Simd>(scene: &Scene, rolls: Rolls<S>) -> S::f32s {
+    let spread = scene.plan.spec.spread as f32 * scene.factors.of(Driven::Spread) / 360.0;
+    (rolls.fraction(Roll::Direction) - 0.5) * spread.min(1.0)
 }
 
 /// The birthplace in the emitter's space, and an outward vector in the file's frame.

@@ -14,6 +14,8 @@ use crate::effect::spec::Driven;
 pub(super) struct Paint<'a> {
     over_life: &'a [Light; LIFE_STEPS],
     tints: &'a [Light],
+    tint_choices: usize,
+    tint_steps: usize,
     brightness: &'a [f32],
     only_adds: bool,
     /// The instance's tint, with any driven alpha.
@@ -28,6 +30,8 @@ impl<'a> Paint<'a> {
         Self {
             over_life: &look.color_over_life,
             tints: &look.tints,
+            tint_choices: look.palette.len(),
+            tint_steps: look.tint_steps,
             brightness: &look.brightness_over_life,
             only_adds: look.only_adds,
             shared_tint: multiply(instance.tint, [alpha; 4]),
@@ -44,9 +48,10 @@ impl<'a> Paint<'a> {
         }
         if !self.tints.is_empty() {
             let mut tints = [[0; 4]; MAX_LANES];
-            for (tint, &choice) in
-                tints.iter_mut().zip(Kept::<S>(rolls).tint(self.tints.len()).as_slice())
-            {
+            let step =
+                ((steps & (LIFE_STEPS - 1) as u32) * self.tint_steps as u32) >> LIFE_STEPS.ilog2();
+            let choices = Kept::<S>(rolls).tint(self.tint_choices) * self.tint_steps as u32 + step;
+            for (tint, &choice) in tints.iter_mut().zip(choices.as_slice()) {
                 *tint = self.tints[choice as usize];
             }
             multiply_each(out, &tints);

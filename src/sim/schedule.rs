@@ -193,6 +193,11 @@ impl Queue {
         (self.due, self.expired) = (0.0, 0.0);
     }
 
+    /// Adds `count` births at the present moment, if that is any.
+    pub fn add_now(&mut self, count: f64) {
+        self.add(Beat { start: self.now, every: 0.0, per_shot: count.max(0.0) }, 0.0..1.0);
+    }
+
     #[inline(always)]
     fn add(&mut self, beat: Beat, shots: Range<f64>) {
         if shots.is_empty() {

@@ -61,6 +61,7 @@ pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
     let (plan, now, horizon) = (scene.plan, scene.now, (emitter.ticked_until - scene.epoch) as f32);
     // Copied out, so that the compiler need not read them again after each store.
     let (sizes, spaces) = (plan.spec.size.scaled(scene.magnification()), scene.spaces);
+    let end_sizes = plan.spec.end_size.map(|end| end.scaled(scene.magnification()));
     let (layout, is_held) =
         if TICKS { (layout(plan), plan.spec.until_stopped) } else { (PLAIN, false) };
     let hot = DRAWN_COLUMNS.into_iter().chain(PLAIN.columns..layout.columns);
@@ -70,7 +71,7 @@ pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
         hot,
         #[inline(always)]
         |rows, first, count| {
-            let body = Body::from_rows(&rows);
+            let body = Body::<S>::from_rows(&rows);
             let lanes = body.lanes;
             let (mut position, mut velocity) = if TICKS {
                 (body.position_at(now, horizon), body.pace)
@@ -82,7 +83,12 @@ pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
                     (spaces.to_world.points(position), spaces.to_world.vectors(velocity));
             }
             let life = life_fraction(&lanes, S::f32s::splat(simd, now), is_held);
-            let size = Kept::<S>(lanes.rolls).size(sizes) * plan.look.size_over_life.at(simd, life);
+            let mut size = Kept::<S>(lanes.rolls).size(sizes);
+            if let Some(end) = end_sizes {
+                size += (Kept::<S>(lanes.rolls).more().within(Roll::EndSize, end) - size)
+                    * life.min(1.0).max(0.0);
+            }
+            size *= plan.look.size_over_life.at(simd, life);
             read(
                 Shown { lanes, position, velocity, heading: body.heading, life, size },
                 first,

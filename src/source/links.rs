@@ -119,6 +119,18 @@ fn clashes(emitter: &Emitter, node: &Node) -> Vec<Problem> {
             "to follow its parent, use `trigger: Alive(of: ...)`",
         ),
         (
+            is_child && emitter.at_least.0 > 0,
+            "at_least",
+            "a child bears particles only when it is triggered",
+            "use `bursts` or `rate`",
+        ),
+        (
+            has_no_span && !Key::all_are(&emitter.lifetime_over_cycle, 1.0),
+            "lifetime_over_cycle",
+            "`lifetime_over_cycle` has no time to run over",
+            "add `cycle` to repeat it, or `duration` to run it once",
+        ),
+        (
             is_child && emitter.prewarm > 0.0,
             "prewarm",
             "a child cannot prewarm by itself",

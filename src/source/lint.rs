@@ -35,7 +35,7 @@ fn why_blank(plan: &Plan, plans: &[Plan]) -> Option<Blank> {
     let Plan { spec, look, .. } = plan;
     let blank = |fields, cause, help| Some(Blank { fields, cause, help });
     let duration = spec.duration.unwrap_or(f64::INFINITY);
-    let bursts = spec.bursts.iter().any(|burst| burst.count.max > 0.0);
+    let bursts = spec.bursts.iter().any(|burst| burst.count.max > 0.0) || spec.at_least.0 > 0;
     let rate = spec.rate * Key::highest(&spec.rate_over_cycle);
     let in_all = rate * duration * spec.cycle.map_or(1.0, |_| spec.cycle_count());
     let flows = duration > 0.0 && (spec.per_distance > 0.0 || in_all > 0.999_999);
@@ -67,6 +67,8 @@ fn why_blank(plan: &Plan, plans: &[Plan]) -> Option<Blank> {
         )
     } else if spec.chance == 0.0 {
         blank(&["chance"], "its chance is 0", "raise it, up to 1 for every time")
+    } else if Key::all_are(&spec.lifetime_over_cycle, 0.0) {
+        blank(&["lifetime_over_cycle"], "its lifetime is always 0", "raise a key above 0")
     } else if spec.limit == Some(Count(0)) {
         blank(&["limit"], "its limit is 0", "raise it, or leave it out")
     } else if !bursts && !flows && rate + spec.per_distance > 0.0 {
@@ -85,7 +87,7 @@ fn why_blank(plan: &Plan, plans: &[Plan]) -> Option<Blank> {
         && spec.prewarm >= spec.delay.max + plan.births_end + spec.lifetime.max
     {
         blank(&["prewarm"], "it is over before it starts", "shorten `prewarm`")
-    } else if spec.size.max == 0.0 && spec.ribbon.is_none() {
+    } else if spec.largest_size() == 0.0 && spec.ribbon.is_none() {
         blank(&["size"], "its size is 0", "give a diameter in pixels, such as `size: 8`")
     } else if look.max_radius == 0.0 && spec.ribbon.is_none() {
         blank(&["size_over_life", "scale"], "its size is always 0", "raise a key above 0")
@@ -93,7 +95,7 @@ fn why_blank(plan: &Plan, plans: &[Plan]) -> Option<Blank> {
         blank(&["alpha_over_life"], "it is always transparent", "raise a key above 0")
     } else if spec.color_over_life.iter().all(|key| key.value.0[3] == 0) {
         blank(&["color_over_life"], "it is always transparent", ALPHA_DIGITS)
-    } else if spec.color.0.iter().all(|color| color.0[3] == 0) {
+    } else if spec.end_color.is_none() && spec.color.0.iter().all(|color| color.0[3] == 0) {
         blank(&["color"], "it is transparent", ALPHA_DIGITS)
     } else if !tints.iter().any(|tint| can_show(&brightest, tint)) {
         let help = "`color` and the curves multiply, and with `blend: Add` black adds no light";
@@ -110,6 +112,7 @@ fn never_comes_down(plan: &Plan) -> bool {
         && plan.ticking.is_none()
         && plan.gravity[1] <= 0.0
         && spec.offset.y <= 0.0
+        && (spec.start_distance, spec.end_distance) == Default::default()
         && (spec.speed == Range::fixed(0.0)
             || spec.speed.min >= 0.0 && off_up + spec.spread / 2.0 <= 90.0)
 }

@@ -12,6 +12,7 @@ mod docs;
 mod editing;
 mod embedding;
 mod emission;
+mod ends;
 mod forces;
 mod format;
 mod images;

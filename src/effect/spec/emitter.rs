@@ -4,6 +4,7 @@ use super::*;
 use crate::effect::color::{Color, Colors};
 
 const MULTIPLIERS: Form = Form::Curve(&Form::Number(Bounds::UNSIGNED));
+const FRACTIONS: Form = Form::Curve(&Form::Number(Bounds::FRACTION));
 
 record! {
     /// One source of particles, with its own clock.
@@ -27,7 +28,7 @@ record! {
         rate_over_cycle: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
         /// Births per pixel that the instance, or a child's parent, moves.
         per_distance: f64 = 0.0 => Form::Number(Bounds::AMOUNT), "1/px";
-        /// How long `rate` and `per_distance` last; a birth due exactly at the end happens. Left
+        /// How long `rate`, `per_distance` and `at_least` last; a birth due exactly at the end happens. Left
         /// out, they last until stopped.
         duration: Option<f64> = None => Form::Number(Bounds::UNSIGNED), "s";
         /// The clock starts again this often, so `bursts` and `duration` repeat.
@@ -38,6 +39,8 @@ record! {
         prewarm: f64 = 0.0 => Form::Number(Bounds::UNSIGNED), "s";
         /// The most of its particles alive at once in one instance. Births beyond it are skipped.
         limit: Option<Count> = None => Form::Number(Bounds::UNSIGNED.whole());
+        /// While `duration` lasts, each frame bears as many as it takes to have this many alive.
+        at_least: Count = Count(0) => Form::Number(Bounds::UNSIGNED.whole());
 
         ["Birth"]
         /// Where particles are born.
@@ -46,12 +49,16 @@ record! {
         edge: bool = false => Form::Flag;
         /// Moves the shape from the instance, or from a child's parent. It turns with the aim.
         offset: Vector = Vector::default() => Vector::FORM, "px";
+        /// How far along its launch direction a particle starts. With `spread`, this makes an arc.
+        start_distance: Range = Range::fixed(0.0) => Form::Range(Bounds::SIGNED), "px";
         /// Whether particles stay behind when the instance moves or turns.
         space: Space = Space::World => Space::FORM;
         /// What they take from the instance, or from a child's parent.
         inherit: Inherit = Inherit::default() => Inherit::FORM;
         /// How long a particle lives. One that rolls 0 or less never appears.
         lifetime: Range = Range::fixed(1.0) => Form::Range(Bounds::SIGNED.reaching_positive()), "s";
+        /// Shortens the `lifetime` of births through each `cycle` or, with none, through `duration`.
+        lifetime_over_cycle: Vec<Key<f64>> = Key::constant(1.0) => FRACTIONS;
         /// Whether a particle's life repeats until the instance is stopped. It then ends with the
         /// life that it is in.
         until_stopped: bool = false => Form::Flag;
@@ -61,6 +68,9 @@ record! {
         ["Motion"]
         /// Speed at birth. Negative goes backward.
         speed: Range = Range::fixed(100.0) => Form::Range(Bounds::SIGNED), "px/s";
+        /// Adds the speed that takes a particle from `start_distance` to this distance in its
+        /// lifetime. With 0, all meet in the middle as they die.
+        end_distance: Option<Range> = None => Form::Range(Bounds::SIGNED), "px";
         /// Centre of the launch cone: 0 is right, -90 is up.
         direction: f64 = -90.0 => Form::Number(Bounds::SIGNED), "°";
         /// Full width of the launch cone.
@@ -80,6 +90,9 @@ record! {
         /// Turns its travel clockwise as it ages.
         heading_over_life: Vec<Key<f64>> = Key::constant(0.0)
             => Form::Curve(&Form::Number(Bounds::SIGNED)), "°";
+        /// Multiplies how far its travel points from the middle of the cone. Toward 0, particles
+        /// fan out and then run side by side.
+        spread_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
         /// What a particle does on meeting a collider.
         collision: Collision = Collision::Ignore => Collision::FORM;
 
@@ -88,6 +101,8 @@ record! {
         sprite: Picture = Picture::Disc => Picture::FORM;
         /// Diameter, or an image's width.
         size: Range = Range::fixed(8.0) => Form::Range(Bounds::UNSIGNED), "px";
+        /// A second roll, which `size` goes to evenly over a particle's life.
+        end_size: Option<Range> = None => Form::Range(Bounds::UNSIGNED), "px";
         /// Multiplies `size` as a particle ages.
         size_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
         /// Multiplies width and height apart.
@@ -109,12 +124,15 @@ record! {
         ["Colour"]
         /// One colour, or a list that each particle chooses from.
         color: Colors = Colors(vec![Color::WHITE]) => Form::Colors;
+        /// What `color` goes to evenly over a particle's life. It is chosen by the same roll, so two
+        /// lists of one length pair up.
+        end_color: Option<Colors> = None => Form::Colors;
         /// How a particle chooses from the `color` list.
         color_choice: ColorChoice = ColorChoice::Pick => ColorChoice::FORM;
         /// Multiplies `color` as a particle ages.
         color_over_life: Vec<Key<Color>> = Key::constant(Color::WHITE) => Form::Curve(&Form::Color);
         /// Multiplies opacity as a particle ages.
-        alpha_over_life: Vec<Key<f64>> = Key::constant(1.0) => Form::Curve(&Form::Number(Bounds::FRACTION));
+        alpha_over_life: Vec<Key<f64>> = Key::constant(1.0) => FRACTIONS;
         /// Multiplies its light as it ages. Past full brightness a colour turns white; at 3, any
         /// full colour is white.
         brightness_over_life: Vec<Key<f64>> = Key::constant(1.0) => MULTIPLIERS;
@@ -134,9 +152,9 @@ impl Emitter {
         let bursts = self.bursts.iter();
         let ends =
             bursts.map(|burst| burst.at + (burst.shots() - 1.0) * burst.every.unwrap_or(0.0));
-        let has_births = self.rate > 0.0 || !self.bursts.is_empty();
-        if has_births {
-            self.in_last_cycle(ends.fold(self.flow_end(self.rate), f64::max))
+        let steady = self.rate + self.at_least.0 as f64;
+        if steady > 0.0 || !self.bursts.is_empty() {
+            self.in_last_cycle(ends.fold(self.flow_end(steady), f64::max))
         } else {
             0.0
         }
@@ -157,6 +175,18 @@ impl Emitter {
 
     fn in_last_cycle(&self, time: f64) -> f64 {
         self.cycle.map_or(time, |cycle| (self.cycle_count() - 1.0) * cycle + time.min(cycle))
+    }
+
+    /// How far through its cycle or, with none, its duration a time on its clock is.
+    pub(crate) fn phase(&self, time: f64) -> f64 {
+        // A burst at the start of a cycle must not round to the end of the one before.
+        let in_cycle = self.cycle.map(|cycle| ((time + 1e-5) / cycle).fract());
+        in_cycle.or(self.duration.map(|duration| time / duration.max(1e-9))).unwrap_or(0.0)
+    }
+
+    /// The largest that `size` and `end_size` can roll.
+    pub(crate) fn largest_size(&self) -> f64 {
+        self.end_size.map_or(self.size.max, |end| end.max.max(self.size.max))
     }
 
     /// Infinite where they go on until stopped.

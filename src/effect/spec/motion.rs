@@ -8,6 +8,8 @@ choice! {
     Force {
         /// Moving air that carries particles along: dv/dt = grip × (wind - v).
         Wind(Wind),
+        /// A velocity added to its travel, which drag and the other curves leave alone.
+        Drift(Drift),
         /// Pushes away from the centre.
         Radial {
             /// Negative pulls inward.
@@ -45,6 +47,18 @@ record! {
         y: f64 = 0.0 => Form::Number(Bounds::SIGNED), "px/s";
         /// How quickly a particle takes on that speed.
         grip: f64 = 1.0 => Form::Number(Bounds::new(0.0, 1000.0)), "1/s";
+    }
+}
+
+record! {
+    /// An added velocity. Like gravity, it never turns with the aim.
+    Drift as "Drift" {
+        /// Rightward.
+        x: Range = Range::fixed(0.0) => Form::Range(Bounds::SIGNED), "px/s";
+        /// Downward.
+        y: Range = Range::fixed(0.0) => Form::Range(Bounds::SIGNED), "px/s";
+        /// Multiplies both as a particle ages.
+        over_life: Vec<Key<f64>> = Key::constant(1.0) => Form::Curve(&Form::Number(Bounds::UNSIGNED));
     }
 }
 

@@ -60,7 +60,8 @@ fn own_marks(emitter: &Emitter) -> (Vec<f64>, Vec<Range<f64>>) {
         })
     });
     let length = emitter.duration.unwrap_or(cycle).min(cycle);
-    let flows = starts.filter(|_| emitter.rate + emitter.per_distance > 0.0);
+    let flows =
+        starts.filter(|_| emitter.rate + emitter.per_distance > 0.0 || emitter.at_least.0 > 0);
     (shots.take(MAX_MARKS).collect(), flows.map(|start| start..start + length).collect())
 }
 

@@ -7,6 +7,7 @@ use crate::effect::spec::{Attractor, Driven, Force, Turbulence};
 use crate::sim::dice::Kept;
 use crate::sim::geometry::Pair;
 use crate::sim::lanes::Body;
+use crate::sim::launch::off_centre;
 use crate::sim::math::{rough_sine, unit_vector};
 use crate::sim::scene::DEATH_SLACK;
 
@@ -47,7 +48,9 @@ impl Ticker<'_> {
                 Force::Turbulence(turbulence) => {
                     self.turbulence(simd, turbulence, position, span.clock)
                 }
-                Force::Wind(_) | Force::Orbit { .. } | Force::Homing { .. } => continue,
+                Force::Wind(_) | Force::Drift(_) | Force::Orbit { .. } | Force::Homing { .. } => {
+                    continue;
+                }
             };
             sum = sum + push;
         }
@@ -87,6 +90,40 @@ impl Ticker<'_> {
         }
         // Each wave's mean square is a half.
         sum.scaled(turbulence.strength as f32 / (WAVES.len() as f32 / 2.0).sqrt())
+    }
+
+    /// The turns by which the curves bend a particle's travel, where there are any.
+    #[inline(always)]
+    pub(super) fn steering<S: Simd>(
+        &self,
+        simd: S,
+        body: &Body<S>,
+        life: S::f32s,
+    ) -> Option<S::f32s> {
+        let (heading, spread) = (&self.ticking.heading_over_life, &self.ticking.spread_over_life);
+        heading.as_ref().or(spread.as_ref())?;
+        let mut turns = S::f32s::splat(simd, 0.0);
+        if let Some(curve) = heading {
+            turns += curve.at(simd, life) * (1.0 / 360.0);
+        }
+        if let Some(curve) = spread {
+            let aside = off_centre(self.scene, Kept::<S>(body.lanes.rolls).more());
+            turns += aside * (curve.at(simd, life) - 1.0);
+        }
+        Some(turns * self.scene.spaces.from_file.handedness())
+    }
+
+    /// The sum of the drifts, in the emitter's space.
+    #[inline(always)]
+    pub(super) fn drift<S: Simd>(&self, simd: S, body: &Body<S>, life: S::f32s) -> Pair<S> {
+        let (scene, rolls) = (self.scene, Kept::<S>(body.lanes.rolls).more());
+        let mut sum = Pair::splat(simd, [0.0; 2]);
+        for (index, [x, y], curve) in &self.ticking.drifts {
+            let drift = Pair::new(rolls.of_force(*index, *x), rolls.second_of_force(*index, *y));
+            sum = sum + drift * curve.at(simd, life);
+        }
+        let [across, down] = scene.pose.upright([scene.factors.of(Driven::Forces); 2]);
+        scene.spaces.from_world.vectors(Pair::new(sum.x * across, sum.y * down))
     }
 
     /// Turns the end of `way`, and `velocity`, about the centre.

@@ -154,10 +154,12 @@ impl Ticker<'_> {
         if let Some(curve) = &self.ticking.speed_over_life {
             way = Pair::select(homing, way, way * curve.at(simd, life));
         }
-        if let Some(curve) = &self.ticking.heading_over_life {
-            let turns = curve.at(simd, life) * (scene.spaces.from_file.handedness() / 360.0);
+        if let Some(turns) = self.steering(simd, body, life) {
             turn = Pair::select(homing, turn, unit_vector(simd, turns));
             way = way.turned(turn);
+        }
+        if !self.ticking.drifts.is_empty() {
+            way = Pair::select(homing, way, way + self.drift(simd, body, life) * seconds);
         }
         way = Pair::select(span.moving, way, Pair::splat(simd, [0.0; 2]));
         body.lanes.position = origin + way;
