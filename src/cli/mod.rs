@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod check;
+mod import;
 mod init;
 mod load;
 mod play;
@@ -29,6 +30,7 @@ enum Command {
     Check(check::Check),
     Simulate(simulate::Simulate),
     Render(render::Render),
+    Import(import::Import),
 }
 
 impl Arguments {
@@ -38,6 +40,7 @@ impl Arguments {
             Some(Command::Init(init)) => init.run()?,
             Some(Command::Simulate(simulate)) => simulate.run()?,
             Some(Command::Render(render)) => return render.run(),
+            Some(Command::Import(import)) => return import.run(),
             None => self.play.run()?,
         }
         Ok(ExitCode::SUCCESS)

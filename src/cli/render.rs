@@ -85,6 +85,7 @@ impl Render {
             duration: self.duration,
             time: self.time,
             aim: 0.0,
+            target: None,
             seed: self.seed,
             cap: self.cap.particles(),
             stand_still: self.stand_still,

@@ -46,6 +46,8 @@ pub struct Settings {
     pub time: Option<f64>,
     /// In degrees.
     pub aim: f32,
+    /// Where homing particles go, from the effect's origin.
+    pub target: Option<[f32; 2]>,
     pub seed: u64,
     pub cap: usize,
     /// Keep a trail in one place.

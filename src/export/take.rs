@@ -29,6 +29,7 @@ const NOTICEABLE: f64 = 0.05;
 pub struct Take {
     effect: Effect,
     aim: f32,
+    target: [f32; 2],
     seed: u64,
     cap: usize,
     view: View,
@@ -57,6 +58,7 @@ impl Take {
         let take = Self {
             effect: effect.clone(),
             aim: settings.aim,
+            target: settings.target.unwrap_or(TARGET),
             seed: settings.seed,
             cap: settings.cap,
             view: view.map(Framing::view).unwrap_or_default(),
@@ -87,7 +89,7 @@ impl Take {
         world.set_view(self.view);
         let handle = world.play_with(
             &self.effect,
-            Play::at([0.0, 0.0]).aim(self.aim).seed(self.seed).target(TARGET),
+            Play::at([0.0, 0.0]).aim(self.aim).seed(self.seed).target(self.target),
         );
         let mut playback = Playback { take: self, world, handle, frame: 0 };
         playback.skip_to(self.lead_in, "warming up", progress)?;
@@ -135,6 +137,11 @@ impl Take {
         if longest_life(&spec) > 2.0 * seconds {
             notes.push(format!("particles outlive this loop of {seconds:.2} s, so each has copies; a longer --duration hides that"));
         }
+        if depends_on_frames(&spec) {
+            notes.push(
+                "`limit` and `at_least` do not repeat exactly, so the loop may have a seam".into(),
+            );
+        }
         let settling: Vec<f64> =
             (0..spec.emitters.len()).map(|at| settling_time(self.effect.spec(), at)).collect();
         if spec
@@ -180,6 +187,10 @@ impl Take {
             showcase::path(piece as f64 * self.seconds_per_piece() / lap, REACH)
         })
     }
+}
+
+fn depends_on_frames(spec: &EffectSpec) -> bool {
+    spec.emitters.iter().any(|emitter| emitter.limit.is_some() || emitter.at_least.0 > 0)
 }
 
 /// The beats a second of each rhythm that never ends.
@@ -247,7 +258,7 @@ impl Playback<'_> {
     pub fn skip(&mut self, frames: usize) {
         let (take, first) = (self.take, self.frame);
         self.frame += frames;
-        if take.lap.is_none() && take.stop_at.is_none() {
+        if take.lap.is_none() && take.stop_at.is_none() && !depends_on_frames(take.effect.spec()) {
             return self.world.advance(frames as f64 / take.fps);
         }
         for piece in first * take.pieces_per_frame() + 1..=self.frame * take.pieces_per_frame() {

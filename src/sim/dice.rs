@@ -29,8 +29,7 @@ pub(super) enum Roll {
     /// The first force's. Those after it count on from here.
     Force,
     /// Past those of the longest list of forces, with two rolls for each.
-    StartDistance = 1000,
-    EndDistance,
+    EndDistance = 1000,
     EndSize,
 }
 

@@ -66,7 +66,7 @@ pub(super) fn launch<S: Simd>(simd: S, scene: &Scene, births: &Births<S>) -> (La
         lifetime *= curve.at(simd, births.phase);
     }
     if spec.start_distance != Default::default() || spec.end_distance.is_some() {
-        let start = rolls.within(Roll::StartDistance, spec.start_distance);
+        let start = rolls.within(Roll::Speed, spec.start_distance);
         position = position + way * start;
         if let Some(end) = spec.end_distance {
             let speed = (rolls.within(Roll::EndDistance, end) - start) / lifetime.max(1e-3);

@@ -80,6 +80,19 @@ impl Diagnostic {
         Some((index + 1, line.chars().count() + 1))
     }
 
+    /// The way down to the value that it is at: each step is a field's name or a position in a
+    /// list, as in `emitters`, `0`, `size`. Empty where the file's brackets cannot be followed.
+    pub fn fields(&self) -> Vec<String> {
+        let Some((text, span)) = &self.place else { return Vec::new() };
+        let (root, mut steps) = (super::syntax::index(text, &mut Vec::new()), Vec::new());
+        let mut items = root.as_ref().map_or(&[][..], |root| root.items());
+        while let Some(at) = items.iter().position(|item| item.span.contains(&span.start)) {
+            steps.push(items[at].key.as_ref().map_or(at.to_string(), |key| key.text.into()));
+            items = items[at].items();
+        }
+        steps
+    }
+
     /// The cause, in one line.
     pub fn message(&self) -> &str {
         &self.message

@@ -10,7 +10,7 @@ use super::syntax::{self, Node};
 use crate::effect::schema::{Field, Form, Record, ron_options, ron_text};
 use crate::effect::spec::EffectSpec;
 
-/// A line that would be longer than this is broken into one line for each item.
+/// A line that would be longer than this is broken.
 const LINE_WIDTH: usize = 110;
 
 /// Anything that a file can hold. It displays as tidy RON.
@@ -204,12 +204,17 @@ impl Value {
         }
         let indent = indent_of(last_line(out)).to_owned();
         out.push_str(&open);
-        for item in items {
-            let new_line = [layout.line_end, &indent, layout.indent].concat();
+        // Colours and a curve's keys read better across the page than down it.
+        let is_plain = |item: &Item| item.field.is_empty() && item.notes.is_empty();
+        let flows =
+            items.iter().all(|item| is_plain(item) && item.value.items().iter().all(is_plain));
+        let new_line = [layout.line_end, &indent, layout.indent].concat();
+        for (position, item) in items.iter().enumerate() {
             for note in item.notes.iter().flat_map(|note| note.lines()) {
                 out.push_str(&format!("{new_line}// {}", super::diagnostic::printable(note)));
             }
-            out.push_str(&new_line);
+            let fits = || last_line(out).len() + item.value.to_string().len() + 2 < LINE_WIDTH;
+            out.push_str(if flows && position > 0 && fits() { " " } else { &new_line });
             item.write(out, layout);
             out.push(',');
         }

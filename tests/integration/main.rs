@@ -16,6 +16,8 @@ mod ends;
 mod forces;
 mod format;
 mod images;
+#[cfg(feature = "player")]
+mod import;
 mod instances;
 mod look;
 mod motion;

@@ -11,9 +11,9 @@ Effect(emitters: [Emitter(\r
 )])\r\n";
 
 /// The middle of the stage, beside the cross that marks it.
-const DISC: [usize; 2] = [440, 325];
+const DISC: [usize; 2] = [440, 292];
 /// Outside a disc of 60 px, and inside one of 200.
-const BEYOND: [usize; 2] = [500, 325];
+const BEYOND: [usize; 2] = [500, 292];
 const COLOUR_TAB: &str = "1170 82";
 const COLOUR_TEXT: &str = "1100 113";
 const MERGE: &str = "485 344";
@@ -101,9 +101,9 @@ fn a_save_while_paused_shows_the_same_instant() {
     };
     let desk = Desk::with(&[("a.ron", shot(200))]).open("", 1);
     desk.xdotool("key e sleep 1 key space Home shift+Right shift+Right shift+Right");
-    desk.wait_for("half a second in", |shot| shot.at(525, 308) == RED);
+    desk.wait_for("half a second in", |shot| shot.at(525, 275) == RED);
     desk.save("a.ron", &shot(600));
-    desk.wait_for("the same moment", |shot| shot.at(725, 308) == RED && shot.at(525, 308) != RED);
+    desk.wait_for("the same moment", |shot| shot.at(725, 275) == RED && shot.at(525, 275) != RED);
 }
 
 #[test]

@@ -50,6 +50,7 @@ record! {
         /// Moves the shape from the instance, or from a child's parent. It turns with the aim.
         offset: Vector = Vector::default() => Vector::FORM, "px";
         /// How far along its launch direction a particle starts. With `spread`, this makes an arc.
+        /// It shares its roll with `speed`, so the fastest start farthest.
         start_distance: Range = Range::fixed(0.0) => Form::Range(Bounds::SIGNED), "px";
         /// Whether particles stay behind when the instance moves or turns.
         space: Space = Space::World => Space::FORM;

@@ -21,8 +21,9 @@ pub struct Editor {
     /// The watcher has seen a change that has not been taken in.
     is_stale: bool,
     reader: Reader,
-    /// What the edits are counted from: the file as last read or written. `None` once it is gone.
-    saved: Option<Vec<u8>>,
+    /// What the edits are counted from: the file as last read or written.
+    saved: Vec<u8>,
+    is_missing: bool,
     version: Version,
     /// What `version` loads as.
     entry: Entry,
@@ -79,7 +80,8 @@ impl Editor {
             is_stale: false,
             entry: reader.preview(name, path, &bytes[..]),
             reader,
-            saved: Some(bytes.clone()),
+            saved: bytes.clone(),
+            is_missing: false,
             version: Version::new(path, bytes),
             undo: Vec::new(),
             redo: Vec::new(),
@@ -120,7 +122,16 @@ impl Editor {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.saved.as_ref() != Some(&self.version.bytes)
+        self.is_missing || self.saved != self.version.bytes
+    }
+
+    pub fn is_missing(&self) -> bool {
+        self.is_missing
+    }
+
+    /// Goes back to the file as saved.
+    pub fn revert(&mut self) {
+        self.push(Version::new(&self.path, self.saved.clone()));
     }
 
     pub fn conflict(&self) -> Option<&Conflict> {
@@ -211,26 +222,28 @@ impl Editor {
     }
 
     fn take_in(&mut self, on_disk: Option<Version>) {
-        self.conflict = None;
+        (self.conflict, self.is_missing) = (None, on_disk.is_none());
         match on_disk {
-            None => self.saved = None,
-            Some(theirs) if self.saved.as_ref() == Some(&theirs.bytes) => {}
-            Some(theirs) if theirs.bytes == self.version.bytes => self.saved = Some(theirs.bytes),
+            None => {}
+            Some(theirs) if self.saved == theirs.bytes => {}
+            Some(theirs) if theirs.bytes == self.version.bytes => self.saved = theirs.bytes,
             Some(theirs) if self.has_unsaved_edits() => {
                 self.conflict = Some(Conflict { merged: self.merged(&theirs), theirs });
             }
             Some(theirs) => {
-                self.saved = Some(theirs.bytes.clone());
+                self.saved = theirs.bytes.clone();
                 self.push(theirs);
             }
         }
     }
 
     fn merged(&mut self, theirs: &Version) -> Option<Version> {
-        let base = Document::parse(&self.path, self.saved.as_ref()?).ok()?;
+        let base = Document::parse(&self.path, &self.saved).ok()?;
         let theirs = theirs.document.as_ref().ok()?;
-        let text = diffy::merge(&base.text(), &self.document()?.text(), &theirs.text()).ok()?;
-        let bytes = theirs.encoded(&text);
+        // Changes merge only where a line that neither touched lies between them, so one is put there.
+        let [base, mine, other] =
+            [&base, self.document()?, theirs].map(|it| it.text().replace('\n', "\n\0\n"));
+        let bytes = theirs.encoded(&diffy::merge(&base, &mine, &other).ok()?.replace("\0\n", ""));
         self.reader.preview(&self.name, &self.path, &bytes[..]).effect()?;
         Some(Version::new(&self.path, bytes))
     }
@@ -242,7 +255,7 @@ impl Editor {
             Resolution::KeepMine => Some(self.version.clone()),
             Resolution::TakeTheirs => None,
         };
-        self.saved = Some(theirs.bytes.clone());
+        self.saved = theirs.bytes.clone();
         [theirs].into_iter().chain(kept).for_each(|version| self.push(version));
     }
 
@@ -267,8 +280,9 @@ impl Editor {
             .and_then(Draft::synced)
             .and_then(Draft::replace)
             .with_context(|| format!("cannot write `{}`", shown(&self.path)))?;
-        self.saved = Some(bytes);
-        self.end_gesture();
+        // Later edits then start from where things stand in the file now.
+        self.show(Version::new(&self.path, bytes.clone()));
+        (self.saved, self.is_missing) = (bytes, false);
         Ok(())
     }
 }

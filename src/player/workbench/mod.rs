@@ -67,6 +67,8 @@ pub struct Workbench {
     exporter: Option<Exporter>,
     /// The outcome of the last command, and when it came.
     notice: Option<(Result<String, String>, Instant)>,
+    /// Whether a field had the keyboard at the end of the last frame.
+    was_typing: bool,
     /// Set once the artist has chosen to go to the player or the desktop.
     pub exit: Option<Destination>,
 }
@@ -84,6 +86,7 @@ impl Workbench {
             dialog: None,
             exporter: None,
             notice: None,
+            was_typing: false,
             exit: None,
         };
         match (&stage.library.origin, &stage.selected) {
@@ -118,7 +121,8 @@ impl Workbench {
     }
 
     pub fn show(&mut self, ui: &mut Ui, library: &mut Library) {
-        let was_typing = ui.egui_wants_keyboard_input();
+        // Escape has already taken the keyboard from a field by now.
+        let was_typing = self.was_typing || ui.egui_wants_keyboard_input();
         let is_covered = self.is_asking() || egui::Popup::is_any_open(ui.ctx());
         if ui
             .input(|input| input.pointer.any_pressed() || !(was_typing || input.pointer.any_down()))
@@ -132,6 +136,7 @@ impl Workbench {
             let are_keys_free = !(was_typing || is_covered || ui.egui_wants_keyboard_input());
             keys::read(ui, self, library, are_keys_free, &mut commands);
         }
+        self.was_typing = ui.egui_wants_keyboard_input();
         commands.into_iter().for_each(|command| self.obey(command));
         // An edit then shows in the very frame that made it.
         self.session.as_mut().map(|session| session.update(0.0));
@@ -188,6 +193,9 @@ impl Workbench {
                 }
             }
             Destination::NewEffect => self.dialog = Some(Dialog::New(Default::default())),
+            Destination::Player | Destination::Desktop if self.exporter.is_some() => {
+                self.dialog = Some(Dialog::Exporting(destination));
+            }
             Destination::Player | Destination::Desktop => self.exit = Some(destination),
         }
     }

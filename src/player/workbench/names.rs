@@ -3,6 +3,7 @@
 use emberfx::format::{Emitter, Item, MAX_LIST_LEN, Value};
 
 use super::starters;
+use crate::naming::free;
 
 /// A change to the list of emitters, at the selected one.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,12 +23,6 @@ pub fn of(effect: &Value, list: &str) -> Vec<String> {
         _ => position.to_string(),
     };
     items.map(name).collect()
-}
-
-/// `stem`, or else `stem 2` and so on.
-pub fn free(stem: &str, taken: &[String]) -> String {
-    let mut names = [stem.to_owned()].into_iter().chain((2..).map(|it| format!("{stem} {it}")));
-    names.find(|name| !taken.contains(name)).unwrap_or_default()
 }
 
 impl Change {
@@ -84,13 +79,19 @@ impl Change {
     }
 }
 
-/// Where `after` has one emitter or parameter under a new name, makes what referred to it follow.
+/// The old name and the new, where `after` has one entry of `list` under a new name.
+pub fn renamed(before: &Value, after: &Value, list: &str) -> Option<(String, String)> {
+    let (old, new) = (of(before, list), of(after, list));
+    let is_as_long = old.len() == new.len();
+    let mut changed = old.into_iter().zip(new).filter(|(old, new)| old != new);
+    changed.next().filter(|_| is_as_long && changed.next().is_none())
+}
+
+/// Makes what referred to a renamed emitter or parameter follow.
 pub fn follow_renames(before: &Value, after: &mut Value) {
     for (list, reference) in [("emitters", "of"), ("parameters", "by")] {
-        let (old, new) = (of(before, list), of(after, list));
-        let changed: Vec<_> = old.iter().zip(&new).filter(|(old, new)| old != new).collect();
-        if let ([(from, to)], true) = (&changed[..], old.len() == new.len()) {
-            retarget(after, reference, from, to);
+        if let Some((from, to)) = renamed(before, after, list) {
+            retarget(after, reference, &from, &to);
         }
     }
 }

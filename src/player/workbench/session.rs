@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use emberfx::Effect;
-use emberfx::format::{Key, Value};
+use emberfx::format::{Emitter, Key, Value};
+use emberfx::{Diagnostic, Effect};
 use walkdir::WalkDir;
 
 use super::editor::Editor;
@@ -21,6 +21,8 @@ pub struct Session {
     pub timeline: Timeline,
     /// `None` for the effect's own fields.
     selected: Option<usize>,
+    /// The position of the inspector's open tab.
+    pub heading: usize,
     /// By name. Neither is saved.
     pub muted: BTreeSet<String>,
     pub soloed: BTreeSet<String>,
@@ -35,6 +37,7 @@ impl Session {
             editor: Editor::open(name, path)?,
             timeline: Timeline::new(setup),
             selected: Some(0),
+            heading: 0,
             muted: BTreeSet::new(),
             soloed: BTreeSet::new(),
             hidden: Vec::new(),
@@ -74,6 +77,24 @@ impl Session {
         self.selected = emitter;
     }
 
+    /// The emitter and its field, where a problem is at one.
+    pub fn place_of(&self, problem: &Diagnostic) -> Option<(usize, String)> {
+        self.value()?;
+        let [list, position, field, ..] = &problem.fields()[..] else { return None };
+        Some((position.parse().ok().filter(|_| list == "emitters")?, field.clone()))
+    }
+
+    /// Brings an emitter's field into the inspector.
+    pub fn reveal(&mut self, emitter: usize, field: &str) {
+        let up_to = Emitter::RECORD
+            .fields
+            .split_inclusive(|it| it.name == field)
+            .next()
+            .unwrap_or_default();
+        self.heading = up_to.iter().filter(|it| !it.heading.is_empty()).count().saturating_sub(1);
+        self.selected = Some(emitter);
+    }
+
     pub fn known(&self) -> Known {
         let mut emitters = self.emitter_names();
         self.selected().map(|own| emitters.remove(own));
@@ -83,7 +104,13 @@ impl Session {
 
     pub fn edit(&mut self, mut effect: Value) {
         if let Some(before) = self.value() {
+            let renamed = names::renamed(before, &effect, "emitters");
             names::follow_renames(before, &mut effect);
+            for (names, (from, to)) in
+                [&mut self.muted, &mut self.soloed].into_iter().zip(renamed.iter().cycle())
+            {
+                names.remove(from).then(|| names.insert(to.clone()));
+            }
             self.editor.edit(effect);
         }
     }

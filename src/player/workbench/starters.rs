@@ -2,7 +2,7 @@
 
 use emberfx::format::{Field, Form, Item, Record, Value};
 
-use super::names;
+use crate::naming::free;
 
 /// Each template's name, what it is for, and its text.
 pub const TEMPLATES: [(&str, &str, &str); 4] = [
@@ -51,7 +51,7 @@ pub fn value(field: &Field, form: &Form, known: &Known) -> Value {
         (Form::Record(_), "to") => parsed("(x: 80, y: 60)"),
         (Form::List(_), "points") => parsed("[(x: -60), (y: -60), (x: 60)]"),
         (Form::Record(_), "parameters") => {
-            let name = Value::Text(names::free("amount", &known.parameters));
+            let name = Value::Text(free("amount", &known.parameters));
             parsed(&format!("(name: {name})"))
         }
         (Form::Number(_), "every") => Value::Number(0.2),
@@ -70,7 +70,7 @@ pub fn value(field: &Field, form: &Form, known: &Known) -> Value {
         }
         (Form::Text, _) => Value::Text(match known.choices(field) {
             Some(choices) => choices.first().cloned().unwrap_or_default(),
-            None => names::free("new", &known.emitters),
+            None => free("new", &known.emitters),
         }),
         (Form::Flag, _) => parsed("true"),
         (Form::Color | Form::Colors, _) => parsed("\"#ffffff\""),

@@ -144,6 +144,47 @@ fn typing_in_a_field_is_no_command_and_leaving_with_edits_asks() {
 }
 
 #[test]
+fn typing_touches_only_what_it_is_meant_for() {
+    let file = "(emitters: [(name: \"a\", rate: 77, speed: (60, 280), speed_over_life: [(0, 9), (1, 8)])])";
+    let mut bench = Bench::open(file.as_bytes());
+    let after = |bench: &mut Bench, place: &str, keys: &[Key]| {
+        bench.click(place);
+        keys.iter().for_each(|&key| bench.press(key, Modifiers::NONE));
+        bench.session().editor.document().unwrap().text()
+    };
+    assert_eq!(after(&mut bench, "77", &[Key::Num3, Key::Escape]), file);
+    assert!(bench.workbench.exit.is_none() && !bench.workbench.is_asking());
+    assert_eq!(after(&mut bench, "77", &[Key::Num2, Key::A, Key::Enter]), file);
+    assert_eq!(after(&mut bench, "77", &[Key::Num3]), file.replace("77", "3"));
+    assert_eq!(after(&mut bench, "Undo", &[]), file);
+
+    // A change from elsewhere while the box has the keyboard.
+    after(&mut bench, "77", &[Key::Num4]);
+    bench.session().editor.undo();
+    bench.frame([]);
+    assert_eq!(after(&mut bench, "Motion", &[]), file);
+
+    let keys =
+        [Key::Num1, Key::Num0, Key::Num0, Key::Tab, Key::Num4, Key::Num0, Key::Num0, Key::Enter];
+    let ranged = file.replace("(60, 280)", "(100, 400)");
+    assert_eq!(after(&mut bench, "60", &keys), ranged);
+    after(&mut bench, "9", &[Key::Num5]);
+    let top = bench.texts.iter().find(|it| it.0 == "10").unwrap().1;
+    let last_key = pos2(1262.0, top.y + 8.0);
+    bench.drag(PointerButton::Primary, last_key, last_key);
+    assert_eq!(after(&mut bench, "key 2 at", &[]), ranged.replace("(0, 9)", "(0, 5)"));
+}
+
+#[test]
+fn an_error_leads_to_its_field() {
+    let mut bench =
+        Bench::open(b"(emitters: [(rate: 1), (name: \"b\", rate: 1, inherit: (color: 1))])");
+    bench.click("b: inherit");
+    assert_eq!(bench.session().selected(), Some(1));
+    assert!(bench.texts.iter().any(|it| it.0 == "inherit"));
+}
+
+#[test]
 fn solo_shows_a_child_without_its_parent_and_is_not_an_edit() {
     let mut bench = Bench::open(
         b"(emitters: [(name: \"a\", bursts: [(count: 2)]), (trigger: Birth(of: \"a\"), bursts: [(count: 3)])])",

@@ -6,7 +6,8 @@ use tempfile::TempDir;
 
 use super::*;
 
-const FILE: &str = "// Mine.\r\nEffect(emitters: [(\r\n  rate: 5, // slow\r\n  speed: 7,\r\n  size: 2.50,\r\n)])\r\n";
+const FILE: &str =
+    "// Mine.\r\nEffect(emitters: [(\r\n  rate: 5, // slow\r\n  size: 2.50,\r\n)])\r\n";
 
 fn editor() -> (Editor, TempDir) {
     let folder = TempDir::new().unwrap();
@@ -69,7 +70,12 @@ fn outside_saves_are_followed_through_a_mistake_and_a_deletion() {
     editor.wait_until(|it| it.effect().is_some());
     assert!(editor.rate_and_size() == (5.0, 9.0) && !editor.has_unsaved_edits());
     fs::remove_file(editor.path()).unwrap();
-    editor.wait_until(Editor::has_unsaved_edits);
+    editor.wait_until(Editor::is_missing);
+    fs::write(editor.path(), FILE).unwrap();
+    editor.wait_until(|it| it.rate_and_size() == (5.0, 2.5));
+    editor.undo();
+    fs::remove_file(editor.path()).unwrap();
+    editor.wait_until(Editor::is_missing);
     editor.save().unwrap();
     assert_eq!(editor.on_disk(), mended);
 }

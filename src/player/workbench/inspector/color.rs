@@ -6,7 +6,7 @@ use egui::{Color32, Popup, PopupCloseBehavior, Sense, StrokeKind, Ui, vec2};
 use emberfx::format::{Color, MAX_LIST_LEN, Value};
 
 use super::row::{BUTTON_WIDTH, small_button};
-use super::typed;
+use super::typing;
 
 /// In points.
 const SWATCH_WIDTH: f32 = 40.0;
@@ -88,9 +88,10 @@ fn swatch(ui: &mut Ui, value: &mut Value, width: f32, extras: impl FnOnce(&mut U
 }
 
 fn hexadecimal(ui: &mut Ui, value: &mut Value) {
-    let typed = typed(ui, value.text(), 76.0);
-    let text = typed.map(|text| format!("#{}", text.trim().trim_start_matches('#')));
-    if let Some(text) = text.filter(|text| text.parse::<Color>().is_ok()) {
-        *value = Value::Text(text);
-    }
+    typing::field(ui, ui.id().with("digits"), value, 76.0, |text| {
+        let text = format!("#{}", text.trim().trim_start_matches('#'));
+        text.parse::<Color>()
+            .map(|_| Value::Text(text))
+            .map_err(|_| "It needs 3, 6 or 8 digits".into())
+    });
 }

@@ -12,7 +12,7 @@ use super::row::small_button;
 use super::{alternatives, color};
 use crate::player::style::{ACCENT, DIM, FAINT, RAIL, TEXT, WELL};
 
-const HINT: &str = "Click to add a key, drag to move one, right click to remove it";
+const HINT: &str = "Click adds a key; right click removes";
 /// How near the pointer must be to take a key, in points.
 const GRIP: f32 = 9.0;
 
@@ -27,7 +27,9 @@ pub fn thumbnail(ui: &mut Ui, curve: &Value, is_written: bool) -> bool {
     let sign = if is_open { "⏷" } else { "⏵" };
     let font = FontId::proportional(12.0);
     ui.painter().text(arrow.center(), Align2::CENTER_CENTER, sign, font.clone(), color);
-    if !is_open {
+    if is_open {
+        ui.painter().text(picture.left_center(), Align2::LEFT_CENTER, HINT, font, FAINT);
+    } else {
         ui.painter().rect_filled(picture, 3, WELL);
         if let [only] = curve.items() {
             let text = format!("{} throughout", only.value.items()[1].value).replace('"', "");
@@ -82,10 +84,9 @@ pub fn editor(ui: &mut Ui, curve: &mut Value, form: &Form, unit: &str) {
         ui.painter().circle(plot.point(key), radius, fill, Stroke::new(1.5, ring));
     }
     ui.data_mut(|data| data.insert_temp(response.id, (Some(plot), selected)));
-    if !is_held {
-        response.on_hover_text(HINT);
-    }
-    ui.horizontal(|ui| key_controls(ui, curve, selected, (times, values), unit));
+    ui.push_id(selected, |ui| {
+        ui.horizontal(|ui| key_controls(ui, curve, selected, (times, values), unit))
+    });
     ui.add_space(8.0);
 }
 

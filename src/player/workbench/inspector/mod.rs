@@ -5,8 +5,9 @@ mod color;
 mod curve;
 mod number;
 mod row;
+mod typing;
 
-use egui::{ComboBox, Id, RichText, ScrollArea, TextEdit, Ui};
+use egui::{ComboBox, RichText, ScrollArea, Ui};
 use emberfx::format::{EffectSpec, Emitter, Field, Form, Item, MAX_LIST_LEN, Record, Value};
 use emberfx::printable;
 
@@ -28,7 +29,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let emitters = effect.field_mut("emitters").and_then(Value::items_mut);
     let (value, record, fields) = match selected.zip(emitters) {
         Some((at, emitters)) => {
-            let fields = tabs(ui, &emitters[at].value);
+            let fields = tabs(ui, &emitters[at].value, &mut session.heading);
             (&mut emitters[at].value, &Emitter::RECORD, fields)
         }
         // The emitters have the timeline's list.
@@ -46,20 +47,17 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
 }
 
 /// Returns the fields under the chosen heading.
-fn tabs(ui: &mut Ui, emitter: &Value) -> Vec<&'static Field> {
+fn tabs(ui: &mut Ui, emitter: &Value, chosen: &mut usize) -> Vec<&'static Field> {
     let groups: Vec<_> =
         Emitter::RECORD.fields.chunk_by(|_, next| next.heading.is_empty()).collect();
-    let id = Id::new("heading");
-    let mut chosen: usize = ui.data(|data| data.get_temp(id)).unwrap_or(0);
     ui.columns(groups.len(), |columns| {
         for (at, (ui, group)) in columns.iter_mut().zip(&groups).enumerate() {
             let is_used = group.iter().any(|field| emitter.field(field.name).is_some());
             let text = RichText::new(group[0].heading).color(if is_used { TEXT } else { DIM });
-            ui.vertical_centered_justified(|ui| ui.selectable_value(&mut chosen, at, text));
+            ui.vertical_centered_justified(|ui| ui.selectable_value(chosen, at, text));
         }
     });
-    ui.data_mut(|data| data.insert_temp(id, chosen));
-    groups[chosen].iter().collect()
+    groups[*chosen].iter().collect()
 }
 
 /// Where in the tree of fields a control is.
@@ -184,11 +182,14 @@ impl Place<'_> {
 
     fn text(self, ui: &mut Ui, field: &Field, value: &mut Value) {
         let Some(choices) = self.known.choices(field) else {
-            let taken = if self.depth == 0 { &self.known.emitters } else { &self.known.parameters };
-            let typed = typed(ui, value.text(), f32::INFINITY);
-            if let Some(name) = typed.filter(|name| !name.is_empty() && !taken.contains(name)) {
-                *value = Value::Text(name);
-            }
+            let all = if self.depth == 0 { &self.known.emitters } else { &self.known.parameters };
+            let taken: Vec<String> =
+                all.iter().filter(|&name| name != value.text()).cloned().collect();
+            typing::field(ui, ui.id().with("name"), value, f32::INFINITY, |name| match name {
+                "" => Err("It needs a name".into()),
+                _ if taken.iter().any(|other| other == name) => Err("That name is taken".into()),
+                _ => Ok(Value::Text(name.into())),
+            });
             return;
         };
         menu(ui, value.text()).show_ui(ui, |ui| {
@@ -220,16 +221,4 @@ fn flag(ui: &mut Ui, value: &mut Value) {
     if ui.checkbox(&mut is_on, "").changed() {
         *value = Value::of(&is_on);
     }
-}
-
-/// A text field that holds what is typed, right or not, for as long as it has the keyboard.
-/// Returns the text when it changes.
-fn typed(ui: &mut Ui, text: &str, width: f32) -> Option<String> {
-    let id = ui.id().with("typed");
-    let draft = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|it| it.has_focus(id)));
-    let mut draft: String = draft.unwrap_or_else(|| text.into());
-    let response =
-        ui.add(TextEdit::singleline(&mut draft).id(id).desired_width(width).char_limit(200));
-    ui.data_mut(|data| data.insert_temp(id, draft.clone()));
-    response.changed().then_some(draft)
 }

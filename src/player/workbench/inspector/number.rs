@@ -3,10 +3,11 @@
 use std::ops::RangeInclusive;
 
 use egui::emath::smart_aim::best_in_range_f64;
-use egui::{DragValue, Response, Sense, Stroke, Ui, pos2, vec2};
+use egui::{DragValue, Id, Response, Sense, Stroke, Ui, pos2, vec2};
 use emberfx::format::{Bounds, Range, Value};
 
 use super::row::{BUTTON_WIDTH, small_button};
+use super::typing;
 use crate::player::style::{ACCENT, RAIL, TEXT};
 
 /// In points.
@@ -58,27 +59,33 @@ fn controls(ui: &mut Ui, ends: &mut [f64], bounds: Bounds, scale: Scale) {
     let (before, gap) = (ends.to_vec(), ui.spacing().item_spacing.x);
     let boxes = ends.len() as f32 * (BOX_WIDTH + gap);
     let width = ui.available_width() - boxes - BUTTON_WIDTH - gap;
-    let mut is_in_use = rail(ui, ends, scale, width).is_pointer_button_down_on();
-    for end in ends.iter_mut() {
+    let rail = rail(ui, ends, scale, width);
+    let mut in_use = rail.is_pointer_button_down_on().then_some(rail.id);
+    for (at, end) in ends.iter_mut().enumerate() {
+        // A range's min may be 0 or less even where its max may not.
+        let bounds = Bounds {
+            reaches_positive: bounds.reaches_positive && at + 1 == before.len(),
+            ..bounds
+        };
         let response = scale.number_box(ui, end, bounds);
-        is_in_use |= response.has_focus() || response.lost_focus() || response.dragged();
+        in_use = in_use.or((response.has_focus() || response.dragged()).then_some(response.id));
+        if *end != before[at] {
+            *end = legal(*end, bounds);
+        }
     }
     // One end pushes the other, which springs back: typing 300 passes through 3.
     let id = ui.id().with("at rest");
-    let at_rest: Vec<f64> = ui.data(|it| it.get_temp(id)).unwrap_or(before.clone());
+    let earlier = ui.data(|data| data.get_temp::<(Option<Id>, Vec<f64>)>(id));
+    let goes_on = |earlier: &(Option<Id>, _)| {
+        earlier.0.is_some() && (in_use.is_none() || in_use == earlier.0)
+    };
+    let at_rest = earlier.filter(goes_on).map_or(before.clone(), |earlier| earlier.1);
     match (ends, &before[..], &at_rest[..]) {
-        ([min, max], &[old, _], &[_, rest]) if *min != old => {
-            *min = legal(*min, Bounds { reaches_positive: false, ..bounds });
-            *max = rest.max(*min);
-        }
-        ([min, max], &[_, old], &[rest, _]) if *max != old => {
-            *max = legal(*max, bounds);
-            *min = rest.min(*max);
-        }
-        ([only], &[old], _) if *only != old => *only = legal(*only, bounds),
-        _ if !is_in_use => _ = ui.data_mut(|data| data.insert_temp(id, before)),
+        ([min, max], &[old, _], &[_, rest]) if *min != old => *max = rest.max(*min),
+        ([min, max], &[_, old], &[rest, _]) if *max != old => *min = rest.min(*max),
         _ => {}
     }
+    ui.data_mut(|data| data.insert_temp(id, (in_use, at_rest)));
 }
 
 pub fn number_box(ui: &mut Ui, number: &mut f64, bounds: Bounds, unit: &str) -> Response {
@@ -131,16 +138,30 @@ impl Scale {
     fn number_box(self, ui: &mut Ui, number: &mut f64, bounds: Bounds) -> Response {
         let place = self.place(*number);
         let per_point = (self.at(place + 0.002) - self.at(place - 0.002)).max(number.abs() * 0.004);
-        let field = DragValue::new(number)
-            .range(bounds.min..=bounds.max)
-            .clamp_existing_to_range(false)
-            .speed(if bounds.whole { per_point.max(0.1) } else { per_point.max(self.high * 2e-4) })
-            .custom_formatter(|number, _| Value::Number(number).to_string())
-            .custom_parser(|text| {
-                // A comma could mark decimals or thousands, so it is not guessed at.
-                text.trim().replace('−', "-").parse().ok().filter(|it: &f64| it.is_finite())
-            });
-        ui.add_sized([BOX_WIDTH, 18.0], field)
+        let speed = if bounds.whole { per_point.max(0.1) } else { per_point.max(self.high * 2e-4) };
+        ui.add_sized([BOX_WIDTH, 18.0], |ui: &mut Ui| {
+            // A `DragValue`'s own typing would write its text back over later changes.
+            let id = ui.next_auto_id();
+            ui.data_mut(|data| data.remove::<String>(id));
+            let mut value = Value::Number(*number);
+            if typing::is_under_way(ui, id) {
+                let response = typing::field(ui, id, &mut value, BOX_WIDTH - 8.0, |text| {
+                    let typed = text
+                        .trim()
+                        .replace('−', "-")
+                        .parse()
+                        .ok()
+                        .filter(|it: &f64| it.is_finite());
+                    let typed = typed.ok_or("It needs a number, such as 2.5")?;
+                    Ok(Value::Number(legal(typed, bounds)))
+                });
+                *number = value.number().unwrap_or(*number);
+                return response;
+            }
+            let field = DragValue::new(number).range(bounds.min..=bounds.max).speed(speed);
+            let field = field.custom_formatter(|number, _| Value::Number(number).to_string());
+            ui.add(field.clamp_existing_to_range(false))
+        })
     }
 
     /// From 0 at the left to 1 at the right.
@@ -163,7 +184,8 @@ fn rail(ui: &mut Ui, ends: &mut [f64], scale: Scale, width: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 18.0), Sense::CLICK | Sense::DRAG);
     let track = rect.shrink2(vec2(THUMB_RADIUS, 0.0)).x_range();
     let x_of = |number: f64| track.min + track.span() * scale.place(number);
-    if let Some(pointer) = response.interact_pointer_pos() {
+    let is_primary = response.clicked() || ui.input(|input| input.pointer.primary_down());
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_primary) {
         let is_right = pointer.x > (x_of(ends[0]) + x_of(ends[ends.len() - 1])) / 2.0;
         if ui.input(|input| input.pointer.any_pressed()) {
             ui.data_mut(|data| data.insert_temp(response.id, is_right));

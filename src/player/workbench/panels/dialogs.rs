@@ -19,6 +19,8 @@ use crate::terminal::shown;
 
 pub enum Dialog {
     Unsaved(Destination),
+    /// Leaving would end an export.
+    Exporting(Destination),
     New(NewEffectForm),
     Export(ExportForm),
     /// With the path typed so far.
@@ -50,6 +52,7 @@ pub fn show(ui: &Ui, workbench: &mut Workbench, library: &mut Library) {
         let Some(mut dialog) = workbench.dialog.take() else { return };
         let outcome = match &mut dialog {
             Dialog::Unsaved(destination) => Ok(unsaved(ui, workbench, destination)),
+            Dialog::Exporting(destination) => Ok(exporting(ui, workbench, destination)),
             Dialog::New(form) => form.show(ui, workbench, library),
             Dialog::Export(form) => form.show(ui, workbench),
             Dialog::Background(path) => background(ui, workbench, path),
@@ -112,10 +115,26 @@ fn unsaved(ui: &mut Ui, workbench: &mut Workbench, destination: &Destination) ->
     let name = emberfx::printable(workbench.effect_name().unwrap_or_default());
     title(ui, format!("Save your edits to {name}?"));
     let Some(answer) = answer(ui, &["Save", "Discard them", "Cancel"]) else { return false };
+    if let ("Discard them", Some(session)) = (answer, &mut workbench.session) {
+        session.editor.revert();
+    }
     if answer == "Discard them" || answer == "Save" && workbench.save() {
         workbench.go(destination.clone());
     }
     true
+}
+
+fn exporting(ui: &mut Ui, workbench: &mut Workbench, destination: &Destination) -> bool {
+    title(ui, "Waiting for the export");
+    let answer = answer(ui, &["Stop it and leave", "Stay"]);
+    let has_failed = workbench.exporter.is_none() && matches!(workbench.notice, Some((Err(_), _)));
+    if answer == Some("Stay") || has_failed {
+        return true;
+    }
+    if answer.is_some() || workbench.exporter.is_none() {
+        workbench.exit = Some(destination.clone());
+    }
+    false
 }
 
 /// No key answers this: it appears unasked, perhaps while the artist is typing.

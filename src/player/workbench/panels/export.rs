@@ -73,7 +73,11 @@ impl ExportForm {
             Backdrop::Plain(color) if !(self.is_transparent && can_be_clear) => Some(color),
             _ => (!self.is_transparent).then_some(crate::showcase::DARK),
         };
+        let (target, home) =
+            (timeline.setup.controls.target(&timeline.shown().world), timeline.setup.position(0.0));
         let settings = Settings {
+            target: Some([target[0] - home[0], target[1] - home[1]]),
+            duration: timeline.chosen_length.filter(|_| self.format != Format::Still),
             scale: (self.scale != 1.0).then_some(self.scale),
             background,
             time: (self.format == Format::Still).then(|| timeline.time()),

@@ -21,8 +21,11 @@ pub use viewport::Viewport;
 
 /// In points.
 const INSPECTOR_WIDTH: f32 = 430.0;
+const MIN_STAGE_WIDTH: f32 = 480.0;
+/// Room for the transport, the ruler and six emitters.
+const TIMELINE_HEIGHT: f32 = 206.0;
 /// In a smaller window the panels would leave no stage, so only the stage and questions show.
-const MIN_WINDOW: [f32; 2] = [760.0, 380.0];
+const MIN_WINDOW: [f32; 2] = [880.0, 420.0];
 
 pub fn show(
     ui: &mut Ui,
@@ -38,11 +41,12 @@ pub fn show(
             .show(ui, |ui| toolbar::show(ui, workbench, library, commands));
     }
     if let Some(session) = workbench.session.as_mut().filter(|_| is_roomy) {
-        let side =
-            Panel::right("inspector").default_size(INSPECTOR_WIDTH).size_range(380.0..=640.0);
+        let side = Panel::right("inspector")
+            .default_size(INSPECTOR_WIDTH)
+            .size_range(380.0..=window.x - MIN_STAGE_WIDTH);
         side.frame(frame).show(ui, |ui| inspector::show(ui, session));
-        let height = tracks::height(session).min(window.y * 0.36) + transport::HEIGHT;
-        Panel::bottom("timeline").frame(frame).exact_size(height).resizable(false).show(ui, |ui| {
+        let bottom = Panel::bottom("timeline").default_size(TIMELINE_HEIGHT).resizable(true);
+        bottom.size_range(120.0..=window.y - 200.0).frame(frame).show(ui, |ui| {
             transport::show(ui, &mut session.timeline);
             tracks::show(ui, session);
         });

@@ -10,6 +10,7 @@ use emberfx::printable;
 
 use super::dialogs::{answer, main_field, title};
 use crate::draft;
+use crate::naming::{RESERVED, is_reserved};
 use crate::player::library::{Library, Origin};
 use crate::player::style::DIM;
 use crate::player::workbench::editor::Editor;
@@ -56,11 +57,8 @@ impl NewEffectForm {
     fn create(&self, open: Option<&Editor>, library: &Library) -> anyhow::Result<Destination> {
         let stem = self.name.trim().trim_end_matches(".ron");
         ensure!(!stem.is_empty(), "Give it a name");
-        ensure!(
-            !stem.starts_with('.')
-                && !stem.contains(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c)),
-            r#"A name cannot start with a dot, or have any of / \ : * ? " < > |"#
-        );
+        let is_plain = !stem.starts_with('.') && !stem.contains(is_reserved);
+        ensure!(is_plain, "A name cannot start with a dot, or have any of {RESERVED}");
         let file = format!("{stem}.ron");
         let (name, path) = match (open, &library.origin) {
             (Some(open), _) => {

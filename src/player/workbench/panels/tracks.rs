@@ -20,11 +20,6 @@ const ROW_HEIGHT: f32 = 22.0;
 const HEAD_WIDTH: f32 = 236.0;
 const COUNT_WIDTH: f32 = 56.0;
 
-/// What it takes to show every row.
-pub fn height(session: &Session) -> f32 {
-    (session.emitter_names().len().max(3) + 1) as f32 * ROW_HEIGHT + 4.0
-}
-
 /// Where times lie on the screen.
 #[derive(Clone, Copy)]
 struct Axis {
@@ -52,7 +47,10 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let instance = replay.handle.and_then(|handle| replay.world.instance(handle));
     let counts: Vec<usize> = instance.iter().flat_map(|it| it.alive_by_emitter()).collect();
     let spans = effect.map(|effect| spans::of(effect.spec())).unwrap_or_default();
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    let id = ui.id().with("last selected");
+    let is_newly_selected = ui.data(|data| data.get_temp(id)) != Some(session.selected());
+    ui.data_mut(|data| data.insert_temp(id, session.selected()));
+    ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
         for (at, name) in session.emitter_names().iter().enumerate() {
             // While there is an error, the last good version plays, and may have other emitters.
             let playing = session.timeline.effect().and_then(|effect| {
@@ -62,6 +60,9 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             emitter_head(&mut head, session, at, name, playing.and_then(|at| counts.get(at)));
             let (is_selected, is_hidden) =
                 (session.selected() == Some(at), session.is_hidden(name));
+            if is_selected && is_newly_selected {
+                ui.scroll_to_rect(row, None);
+            }
             let color = if is_hidden {
                 FAINT
             } else if is_selected {

@@ -5,8 +5,6 @@ use egui::{Button, ComboBox, DragValue, RichText, Ui};
 use crate::player::style::{DIM, TEXT, mono};
 use crate::player::workbench::timeline::{MAX_SECONDS, Timeline};
 
-/// With the panel's margins, in points.
-pub const HEIGHT: f32 = 48.0;
 const SPEEDS: [f64; 5] = [0.05, 0.1, 0.25, 0.5, 1.0];
 
 pub fn show(ui: &mut Ui, timeline: &mut Timeline) {

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use anyhow::Context;
 use egui::emath::TSTransform;
 use egui::{Align2, Grid, Label, Pos2, ProgressBar, Rect, RichText, Sense, Ui, Vec2};
-use emberfx::format::MAX_IMAGE_SIDE;
-use emberfx::{Camera, Effect, Severity, View, printable};
+use emberfx::{Camera, Diagnostic, Effect, Severity, View, printable};
 
 use super::outlines;
 use crate::player::painter::Backdrop;
@@ -53,16 +52,10 @@ impl Viewport {
     }
 
     pub fn load_backdrop(&mut self, path: &Path) -> anyhow::Result<()> {
-        let decode = || {
-            let mut reader = image::ImageReader::open(path)?.with_guessed_format()?;
-            let mut limits = image::Limits::default();
-            (limits.max_image_width, limits.max_image_height) =
-                (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
-            reader.limits(limits);
-            reader.decode()
-        };
-        let image = decode().with_context(|| format!("Cannot show `{}`", shown(path)))?;
-        self.backdrop = Backdrop::Image(Arc::new(image.into_rgba8()));
+        let image =
+            image::ImageReader::open(path).map_err(Into::into).and_then(crate::images::decode);
+        let image = image.with_context(|| format!("Cannot show `{}`", shown(path)))?;
+        self.backdrop = Backdrop::Image(Arc::new(image));
         Ok(())
     }
 
@@ -143,6 +136,11 @@ pub fn show(ui: &mut Ui, workbench: &mut Workbench, is_roomy: bool) {
             });
         }
     }
+    if !is_roomy {
+        card(ui, "small", Align2::LEFT_TOP, |ui| {
+            line(ui, "Enlarge the window for the panels".into(), DIM)
+        });
+    }
     news(ui, workbench);
 }
 
@@ -195,19 +193,21 @@ fn controls(ui: &mut Ui, session: &mut Session, effect: &Effect) {
 fn news(ui: &Ui, workbench: &mut Workbench) {
     const MOST: usize = 3;
     let problems = workbench.session.iter().flat_map(|it| it.editor.diagnostics()).take(MOST);
-    let problems: Vec<_> = problems.collect();
-    if problems.is_empty() && workbench.notice.is_none() && workbench.exporter.is_none() {
+    let problems: Vec<Diagnostic> = problems.cloned().collect();
+    let is_missing = workbench.session.as_ref().is_some_and(|it| it.editor.is_missing());
+    if problems.is_empty()
+        && !is_missing
+        && workbench.notice.is_none()
+        && workbench.exporter.is_none()
+    {
         return;
     }
     card(ui, "news", Align2::LEFT_BOTTOM, |ui| {
-        let line = |ui: &mut Ui, text: String, color| {
-            drop(ui.add(Label::new(style::text(text, color)).wrap()))
-        };
-        for problem in problems {
-            let color = if problem.severity() == Severity::Error { ERROR } else { WARNING };
-            let place = problem.line_and_column().map(|(line, _)| format!("Line {line}: "));
-            line(ui, place.unwrap_or_default() + problem.message(), color);
-            problem.help().inspect(|&help| line(ui, help.into(), DIM));
+        if let Some(session) = &mut workbench.session {
+            problems.iter().for_each(|it| problem(ui, session, it));
+        }
+        if is_missing {
+            line(ui, "The file is gone from the disk. Save writes it again.".into(), WARNING);
         }
         match &workbench.notice {
             Some((Ok(news), _)) => line(ui, news.clone(), TEXT),
@@ -230,4 +230,31 @@ fn news(ui: &Ui, workbench: &mut Workbench) {
             });
         }
     });
+}
+
+fn line(ui: &mut Ui, text: String, color: egui::Color32) {
+    ui.add(Label::new(style::text(text, color)).wrap());
+}
+
+/// A line number is of use only where the mistake has to be mended in a text editor.
+fn problem(ui: &mut Ui, session: &mut Session, problem: &Diagnostic) {
+    let color = if problem.severity() == Severity::Error { ERROR } else { WARNING };
+    let number = problem.line_and_column().filter(|_| session.value().is_none());
+    ui.horizontal_wrapped(|ui| {
+        if let Some((at, field)) = session.place_of(problem)
+            && let Some(name) = session.emitter_names().get(at)
+            && ui
+                .button(format!("{}: {field}", printable(name)))
+                .on_hover_text("Go there")
+                .clicked()
+        {
+            session.reveal(at, &field);
+        }
+        line(
+            ui,
+            number.map(|it| format!("Line {}: ", it.0)).unwrap_or_default() + problem.message(),
+            color,
+        );
+    });
+    problem.help().inspect(|&help| line(ui, help.into(), DIM));
 }

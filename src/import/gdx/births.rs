@@ -1,0 +1,205 @@
+//! When and where a libGDX emitter's particles are born, and how long they live.
+
+use std::f64::consts::PI;
+
+use emberfx::format::{Burst, Count, DirectionFrom, Emitter, Key, Range, Shape, Vector};
+
+use super::Source;
+use super::scaled::Scaled;
+use super::text::Block;
+use crate::import::keys;
+use crate::import::sketch::{Notes, Roll};
+
+/// Seconds in each of its milliseconds.
+const MS: f64 = 1e-3;
+
+pub(super) fn timing<'a>(
+    block: &'a Block,
+    spec: &mut Emitter,
+    notes: &mut Notes,
+) -> anyhow::Result<Source<'a>> {
+    let (delay, duration) =
+        (block.low("Delay")?.times(MS).floored(), block.low("Duration")?.times(MS).floored());
+    let is_continuous = block.section("Options")?.flag("continuous");
+    // With no duration, every update is the end of a cycle.
+    let over_cycle = |header| {
+        let scaled = block.scaled(header)?;
+        anyhow::Ok(if duration.is_zero() {
+            Scaled { keys: scaled.keys[scaled.keys.len() - 1..].into(), ..scaled }
+        } else {
+            scaled
+        })
+    };
+    let (rate, life, offset) =
+        (over_cycle("Emission")?, over_cycle("Life")?, over_cycle("Life Offset")?);
+    let count = block.section("Count")?;
+    let most = count.number("max")?.round().max(0.0);
+    let fewest = count.number("min")?.round().clamp(0.0, most);
+
+    let has_cycle = is_continuous
+        && duration.mean > 0.0
+        && (delay.mean > 0.0 || rate.changes() || life.changes());
+    let cycle = has_cycle.then_some(delay.mean + duration.mean);
+    (spec.delay, spec.cycle) = (delay.range(), cycle);
+    spec.duration = Some(duration.mean).filter(|_| !is_continuous || has_cycle && delay.mean > 0.0);
+    let in_cycle = |mut keys: Vec<Key<f64>>| {
+        keys.iter_mut()
+            .for_each(|key| key.time *= cycle.map_or(1.0, |cycle| duration.mean / cycle));
+        keys
+    };
+    let is_uneven =
+        duration.varies() && (has_cycle || !is_continuous) || delay.varies() && has_cycle;
+    notes.add_if(is_uneven, "duration", "the length was rolled for each cycle; this is its mean");
+
+    // libGDX cuts each roll of the rate to a whole number.
+    let whole = |roll: Roll| {
+        Roll::new(if roll.varies() { roll.mean - 0.5 } else { roll.mean.trunc() }, 0.0)
+    };
+    notes.add_if(rate.varies(), "rate", "the rate was rolled for each cycle; this is its mean");
+    let rate = Scaled { low: whole(rate.low), high: whole(rate.high), ..rate };
+    let rate_at = |time: f64| rate.at(time).mean.max(0.0);
+    spec.rate = rate.times().into_iter().map(rate_at).fold(0.0, f64::max);
+    if spec.rate > 0.0 {
+        spec.rate_over_cycle =
+            in_cycle(keys::curve(&rate.times(), |time| rate_at(time) / spec.rate));
+    }
+
+    let lives = life.as_product();
+    let (full, head_start) = (lives.roll.times(MS), offset.at(0.5).times(MS).floored());
+    let is_shared =
+        life.varies() && !block.section("Life")?.flag("independent") && duration.mean > 0.0;
+    notes.add_if(
+        is_shared,
+        "lifetime",
+        "all of a cycle's particles shared one lifetime; each now rolls its own",
+    );
+    notes.add_if(!lives.is_exact, "lifetime_over_cycle", TWO_ROLLS);
+    notes.add_if(
+        !head_start.is_zero(),
+        "lifetime",
+        "particles began partway through life; all now skip the mean of that part",
+    );
+    let skipped = (head_start.mean / full.mean.max(MS)).min(0.99);
+    let lifetime = Roll::new(full.mean * (1.0 - skipped), full.half);
+    if lifetime.range().max <= 0.0 || most == 0.0 {
+        notes.add("", "no particle has a life, so this shows nothing");
+        *spec = Emitter { name: spec.name.take(), ..Default::default() };
+    } else {
+        (spec.lifetime, spec.lifetime_over_cycle) = (lifetime.range(), in_cycle(lives.curve));
+        counts(spec, [fewest, most], notes);
+    }
+    Ok(Source { block, head_start, skipped })
+}
+
+pub(super) const TWO_ROLLS: &str =
+    "this went between two separate rolls; one roll now follows their mean";
+
+/// libGDX bears one particle at the start, keeps at least `fewest` alive, and at most `most`.
+fn counts(spec: &mut Emitter, [fewest, most]: [f64; 2], notes: &mut Notes) {
+    let lowest = |keys: &[Key<f64>]| keys.iter().map(|key| key.value).fold(1.0, f64::min);
+    let shortest_life = spec.lifetime.min * lowest(&spec.lifetime_over_cycle);
+    let emitting = spec.duration.filter(|_| spec.cycle.is_none()).unwrap_or(f64::INFINITY);
+    let needs_topping_up = fewest > 0.0 && emitting > shortest_life;
+    if needs_topping_up {
+        spec.at_least = Count(fewest as u64);
+    } else if spec.cycle.is_none() {
+        spec.bursts.push(Burst { count: Range::fixed(fewest.max(1.0)), ..Default::default() });
+    } else {
+        notes.add("rate", "the one extra particle at the very start is left out");
+    }
+    if fewest.max(1.0) + spec.rate * emitting.min(spec.lifetime.max) > most {
+        spec.limit = Some(Count(most as u64));
+    }
+}
+
+/// Call after the motion, whose launch direction an ellipse's edge replaces.
+pub(super) fn place(source: &Source, spec: &mut Emitter, notes: &mut Notes) -> anyhow::Result<()> {
+    let block = source.block;
+    let (across, up) = (block.low("X Offset")?, block.low("Y Offset")?);
+    spec.offset = Vector { x: across.mean, y: -up.mean };
+
+    let section = block.section("Spawn Shape")?;
+    let shape = section.choice("shape", &["point", "line", "square", "ellipse"])?;
+    let sides = [block.scaled("Spawn Width")?, block.scaled("Spawn Height")?];
+    let is_changing = shape != "point" && sides.iter().any(|side| side.changes() || side.varies());
+    notes.add_if(
+        is_changing,
+        "shape",
+        "its size was rolled or changed through each cycle; this is its typical size",
+    );
+    let [width, height] = sides.map(|side| {
+        let rolls: Vec<Roll> = keys::times([]).into_iter().map(|time| side.at(time)).collect();
+        let mean = |of: fn(&Roll) -> f64| rolls.iter().map(of).sum::<f64>() / rolls.len() as f64;
+        // A line starts at the emitter, so its mean matters most. The others' spread does.
+        if shape == "line" {
+            mean(|it| it.mean)
+        } else {
+            mean(|it| it.mean.powi(2) + it.half.powi(2) / 3.0).sqrt()
+        }
+    });
+    let widened = |width: f64, height: f64, factor: f64| {
+        (width.hypot(2.0 * across.half * factor), height.hypot(2.0 * up.half * factor))
+    };
+    let is_scattered = across.varies() || up.varies();
+    let is_point = shape == "point"
+        || (width, height) == (0.0, 0.0)
+        || shape == "ellipse" && width * height == 0.0;
+    notes.add_if(
+        is_scattered && !is_point,
+        "offset",
+        "the offset was rolled too; a filled shape is widened for that, and an outline is not",
+    );
+    spec.shape = match shape {
+        _ if is_point && !is_scattered => Shape::Point,
+        _ if is_point => Shape::Rect { width: 2.0 * across.half, height: 2.0 * up.half },
+        "line" => Shape::Line { from: Vector::default(), to: Vector { x: width, y: -height } },
+        "square" => {
+            let (width, height) = widened(width, height, 1.0);
+            Shape::Rect { width, height }
+        }
+        _ if section.flag("edges") => {
+            notes.add_if(
+                width != height,
+                "shape",
+                "births crowded at the ellipse's narrow ends; they are now even along it",
+            );
+            let angle = block.active("Angle")?.map(|angle| angle.scaled()).transpose()?;
+            if angle.is_none_or(|angle| angle.keys.len() == 1) {
+                (spec.direction_from, spec.direction, spec.spread) =
+                    (DirectionFrom::Outward, 0.0, 0.0);
+            }
+            let side = section.choice("side", &["both", "top", "bottom"])?;
+            spec.edge = side == "both";
+            // With y up, what libGDX calls the top is the lower half.
+            if spec.edge {
+                ellipse(width, height)
+            } else {
+                half_ellipse(width, height, side == "top")
+            }
+        }
+        _ => {
+            // For one variance, an ellipse is this much wider than a rectangle.
+            let (width, height) = widened(width, height, (4.0_f64 / 3.0).sqrt());
+            ellipse(width, height)
+        }
+    };
+    Ok(())
+}
+
+fn ellipse(width: f64, height: f64) -> Shape {
+    if width == height {
+        Shape::Circle { radius: width / 2.0 }
+    } else {
+        Shape::Ellipse { width, height }
+    }
+}
+
+/// Clockwise, so that outward is away from the centre.
+fn half_ellipse(width: f64, height: f64, is_lower: bool) -> Shape {
+    const PIECES: u32 = 12;
+    let points = (0..=PIECES).map(|piece| {
+        let angle = PI * (f64::from(piece) / f64::from(PIECES) + if is_lower { 0.0 } else { 1.0 });
+        Vector { x: width / 2.0 * angle.cos(), y: height / 2.0 * angle.sin() }
+    });
+    Shape::Polyline { points: points.collect() }
+}

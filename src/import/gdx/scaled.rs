@@ -1,0 +1,104 @@
+//! libGDX's one kind of changing value, and its nearest forms in ours.
+
+use emberfx::format::Key;
+
+use crate::import::keys::{self, between};
+use crate::import::sketch::Roll;
+
+/// Goes from a roll of `low`, where its curve is 0, to a roll of `high`, where it is 1.
+#[derive(Clone)]
+pub struct Scaled {
+    pub low: Roll,
+    pub high: Roll,
+    /// `high` counts from `low`.
+    pub is_relative: bool,
+    pub keys: Vec<(f64, [f64; 1])>,
+}
+
+impl Default for Scaled {
+    fn default() -> Self {
+        Self {
+            low: Roll::default(),
+            high: Roll::default(),
+            is_relative: false,
+            keys: vec![(0.0, [1.0])],
+        }
+    }
+}
+
+/// One roll, and a curve that multiplies it.
+pub struct Product {
+    pub roll: Roll,
+    pub curve: Vec<Key<f64>>,
+    /// Otherwise only the mean is right at every time.
+    pub is_exact: bool,
+}
+
+impl Scaled {
+    /// The two rolls, each with its share at `time`.
+    pub fn terms(&self, time: f64) -> [(Roll, f64); 2] {
+        let [share] = between(&self.keys, time);
+        [(self.low, if self.is_relative { 1.0 } else { 1.0 - share }), (self.high, share)]
+    }
+
+    pub fn at(&self, time: f64) -> Roll {
+        let [low, high] = self.terms(time).map(|(roll, share)| roll.times(share));
+        low.plus(high)
+    }
+
+    pub fn times(&self) -> Vec<f64> {
+        keys::times(self.keys.iter().map(|key| key.0))
+    }
+
+    pub fn changes(&self) -> bool {
+        let is_flat = self.keys.iter().all(|key| key.1 == self.keys[0].1);
+        let is_idle = if self.is_relative {
+            self.high.is_zero()
+        } else {
+            !self.low.varies() && self.low == self.high
+        };
+        !is_flat && !is_idle
+    }
+
+    pub fn varies(&self) -> bool {
+        self.keys.iter().any(|key| self.at(key.0).varies())
+    }
+
+    /// Whether it goes straight from its start to its end.
+    pub fn is_straight(&self) -> bool {
+        let [start, end] = [0.0, 1.0].map(|time| between(&self.keys, time)[0]);
+        let strays = |&time: &f64| {
+            (between(&self.keys, time)[0] - start - (end - start) * time).abs() > 0.02
+        };
+        !self.changes() || !self.times().iter().any(strays)
+    }
+
+    /// Only its part from `start` on, stretched over the whole.
+    pub fn after(mut self, start: f64) -> Self {
+        self.keys = keys_after(&self.keys, start);
+        self
+    }
+
+    /// The roll is that at its largest. A change of sign is lost.
+    pub fn as_product(&self) -> Product {
+        let times = self.times();
+        let size = |roll: Roll| roll.mean.abs().max(roll.half);
+        let rolls = || times.iter().map(|&time| self.at(time));
+        let peak = rolls().reduce(|a, b| if size(b) > size(a) { b } else { a }).unwrap_or_default();
+        if peak.is_zero() || !self.changes() {
+            return Product { roll: peak, curve: Key::constant(1.0), is_exact: true };
+        }
+        let share = |roll: Roll| size(roll) / size(peak);
+        let half = rolls().map(|roll| roll.half).sum::<f64>() / rolls().map(share).sum::<f64>();
+        let is_exact =
+            rolls().all(|roll| (roll.half - half * share(roll)).abs() <= 0.01 * size(peak));
+        let curve = keys::curve(&times, |time| share(self.at(time)));
+        Product { roll: Roll::new(peak.mean, half), curve, is_exact }
+    }
+}
+
+pub fn keys_after<const N: usize>(keys: &[(f64, [f64; N])], start: f64) -> Vec<(f64, [f64; N])> {
+    let later =
+        keys.iter().filter(|key| key.0 > start).map(|key| ((key.0 - start) / (1.0 - start), key.1));
+    [(0.0, between(keys, start))].into_iter().chain(later).collect()
+}

@@ -1,0 +1,138 @@
+//! Finds and decodes the images that foreign effects name or embed.
+
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use emberfx::format::{Count, Image, MAX_IMAGE_SIDE};
+use emberfx::printable;
+use image::imageops::{self, FilterType};
+use image::{ImageReader, RgbaImage};
+use tiff::tags::Tag;
+
+use super::sketch::Rgba;
+use super::{read_bounded, read_file};
+
+/// Straight colour in gamma space.
+#[derive(Clone)]
+pub struct Picture {
+    /// The foreign file's name for it, with no folder.
+    pub name: String,
+    pub pixels: RgbaImage,
+    /// How it is cut into frames. The path is set when it is written.
+    pub layout: Image,
+}
+
+/// The last part of a path from any system.
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path).trim()
+}
+
+impl Picture {
+    /// `path` is only a name to look for beside `effect`, and then one folder up.
+    pub fn named(path: &str, effect: &Path) -> anyhow::Result<Self> {
+        let name = base_name(path);
+        ensure!(!name.is_empty(), "the file names no texture");
+        let folders = [effect.with_file_name("."), effect.with_file_name("..")];
+        let found = folders.iter().find_map(|folder| find(folder, name));
+        let found =
+            found.with_context(|| format!("`{}` is not beside the file", printable(name)))?;
+        read_file(&found)
+            .and_then(|bytes| Self::decode(name, &bytes))
+            .with_context(|| format!("`{}` cannot be used", printable(name)))
+    }
+
+    /// `bytes` may be packed with gzip or zlib.
+    pub fn embedded(path: &str, bytes: &[u8]) -> anyhow::Result<Self> {
+        match bytes {
+            [0x1f, 0x8b, ..] => {
+                Self::decode(path, &read_bounded(flate2::read::GzDecoder::new(bytes))?)
+            }
+            [0x78, ..] => Self::decode(path, &read_bounded(flate2::read::ZlibDecoder::new(bytes))?),
+            _ => Self::decode(path, bytes),
+        }
+    }
+
+    fn decode(path: &str, bytes: &[u8]) -> anyhow::Result<Self> {
+        let pixels = crate::images::decode(ImageReader::new(Cursor::new(bytes)))?;
+        let mut picture = Self { name: base_name(path).into(), pixels, layout: Image::default() };
+        // TIFF can say that its colours are premultiplied, which the decoder passes over.
+        let kind_of_alpha = tiff::decoder::Decoder::new(Cursor::new(bytes))
+            .and_then(|mut tiff| tiff.get_tag_u16_vec(Tag::ExtraSamples));
+        if kind_of_alpha.is_ok_and(|kind| kind == [1]) {
+            picture.map(unpremultiplied);
+        }
+        Ok(picture)
+    }
+
+    /// One frame's height over its width.
+    pub fn aspect(&self) -> f64 {
+        let [columns, rows] = [self.layout.columns, self.layout.rows].map(|count| count.0 as f64);
+        f64::from(self.pixels.height()) / rows / (f64::from(self.pixels.width()) / columns)
+    }
+
+    pub fn texels(&self) -> impl Iterator<Item = Rgba> {
+        self.pixels.pixels().map(|pixel| pixel.0.map(|part| f64::from(part) / 255.0))
+    }
+
+    pub fn map(&mut self, change: impl Fn(Rgba) -> Rgba) {
+        for pixel in self.pixels.pixels_mut() {
+            let changed = change(pixel.0.map(|part| f64::from(part) / 255.0));
+            pixel.0 = changed.map(|part| (part * 255.0).round() as u8);
+        }
+    }
+
+    pub fn resize(&mut self, width: u32, height: u32) {
+        if self.pixels.dimensions() != (width, height) {
+            self.map(|[red, green, blue, alpha]| [red * alpha, green * alpha, blue * alpha, alpha]);
+            self.pixels = imageops::resize(&self.pixels, width, height, FilterType::Triangle);
+            self.map(unpremultiplied);
+        }
+    }
+
+    /// A flipbook, with each of `frames` in the middle of a cell that would hold any of them.
+    pub fn of_frames(frames: &[Self]) -> anyhow::Result<Self> {
+        let largest = |side: fn(&RgbaImage) -> u32| frames.iter().map(|it| side(&it.pixels)).max();
+        let [width, height] =
+            [RgbaImage::width, RgbaImage::height].map(|it| largest(it).unwrap_or(1));
+        let (count, columns) = (frames.len() as u32, (frames.len() as f64).sqrt().ceil() as u32);
+        let rows = count.div_ceil(columns);
+        ensure!(
+            (width * columns).max(height * rows) <= MAX_IMAGE_SIDE,
+            "together the images are over {MAX_IMAGE_SIDE} px a side"
+        );
+        let mut pixels = RgbaImage::new(width * columns, height * rows);
+        for (at, frame) in (0..).zip(frames.iter().map(|frame| &frame.pixels)) {
+            let x = at % columns * width + (width - frame.width()) / 2;
+            let y = at / columns * height + (height - frame.height()) / 2;
+            imageops::replace(&mut pixels, frame, x.into(), y.into());
+        }
+        let layout = Image {
+            columns: Count(columns.into()),
+            rows: Count(rows.into()),
+            frames: (count < columns * rows).then_some(Count(count.into())),
+            ..Image::default()
+        };
+        Ok(Self { name: frames[0].name.clone(), pixels, layout })
+    }
+}
+
+/// Colour that is brighter than its alpha allows still gave light, so the alpha rises to hold it.
+pub fn unpremultiplied([red, green, blue, alpha]: Rgba) -> Rgba {
+    let alpha = alpha.max(red).max(green).max(blue);
+    let [red, green, blue] = [red, green, blue].map(|part| part / alpha.max(1e-9));
+    [red, green, blue, alpha]
+}
+
+/// Names written on Windows or macOS may differ in case, and an atlas drops the ending.
+fn find(folder: &Path, name: &str) -> Option<PathBuf> {
+    let wanted = [name.to_owned(), format!("{name}.png")];
+    let mut exact = wanted.iter().filter(|name| !name.contains(':')).map(|name| folder.join(name));
+    exact.find(|path| path.is_file()).or_else(|| {
+        let wanted = wanted.map(|name| name.to_lowercase());
+        let files = folder.read_dir().ok()?.flatten();
+        let alike =
+            files.filter(|it| wanted.contains(&it.file_name().to_string_lossy().to_lowercase()));
+        alike.map(|file| file.path()).filter(|path| path.is_file()).min()
+    })
+}
