@@ -1,8 +1,9 @@
 //! Many instances: the cost of each should not depend on how many there are.
 
-use emberfx::{Play, SpriteList, World};
+use emberfx::format::Collider;
+use emberfx::{Play, World};
 
-use crate::{DT, milliseconds, parsed, timed};
+use crate::{Scene, fountain_with, milliseconds, parsed, timed};
 
 pub fn run() {
     println!("One-shots of 20 particles, all fired in one frame on mixed layers");
@@ -31,16 +32,64 @@ pub fn run() {
     println!("Running instances of 10 particles: update and sprite list");
     let small = parsed("(emitters: [(rate: 10, prewarm: 1)])");
     for count in [100, 1_000, 10_000] {
-        let (mut world, mut sprites) = (World::new(1_000_000), SpriteList::default());
+        let mut scene = Scene::new(1_000_000);
         for layer in (0..3).cycle().take(count) {
-            world.play_with(&small, Play::at([0.0, 0.0]).layer(layer));
+            scene.world.play_with(&small, Play::at([0.0, 0.0]).layer(layer));
         }
-        report(count, "", &mut || {
+        report(count, "", &mut || timed(|| scene.step()));
+    }
+    textures();
+    eviction();
+    colliders();
+}
+
+fn textures() {
+    println!("The same, each with one of 100 images");
+    let effects: Vec<_> = (8..108)
+        .map(|side| {
+            parsed(&format!(
+                "(emitters: [(rate: 10, prewarm: 1, sprite: Image(path: \"{side}.png\"))])"
+            ))
+        })
+        .collect();
+    for count in [1_000, 10_000] {
+        let mut scene = Scene::new(1_000_000);
+        effects
+            .iter()
+            .cycle()
+            .take(count)
+            .for_each(|effect| _ = scene.world.play(effect, [0.0, 0.0]));
+        report(count, "", &mut || timed(|| scene.step()));
+    }
+}
+
+fn eviction() {
+    println!("Particles at a full cap, a tenth of them evicted every frame");
+    for cap in [10_000, 100_000, 1_000_000] {
+        let mut scene = Scene::new(cap);
+        let filler = format!("(priority: Low, emitters: [(rate: {}, lifetime: 9)])", 20 * cap);
+        scene.world.play(&parsed(&filler), [0.0, 0.0]);
+        let burst =
+            parsed(&format!("(emitters: [(bursts: [(count: {})], lifetime: 0.01)])", cap / 10));
+        report(cap, "", &mut || {
             timed(|| {
-                world.update(DT);
-                world.write_sprites(&mut sprites);
+                scene.world.play(&burst, [0.0, 0.0]);
+                scene.step();
             })
         });
+    }
+}
+
+fn colliders() {
+    println!("A level's boxes, with 10,000 particles that bounce");
+    let effect = parsed(&fountain_with(10_000, "collision: Bounce(),"));
+    for count in [10, 100, 1_000] {
+        let mut scene = Scene::warm(&effect, 1);
+        scene.world.set_colliders((0..count).map(|at| {
+            let [x, y] = [(at % 50) as f32 * 128.0, (at / 50) as f32 * 128.0 + 200.0];
+            Collider::Box { from: [x, y].into(), to: [x + 64.0, y + 32.0].into() }
+        }));
+        report(count, "", &mut || timed(|| scene.step()));
     }
 }
 
@@ -49,6 +98,6 @@ fn report(count: usize, label: &str, frame: &mut dyn FnMut() -> std::time::Durat
     let allocations = allocation_counter::measure(|| (0..10).for_each(|_| _ = frame())).count_total;
     let each = median * 1e6 / count as f64;
     println!(
-        "  {count:>6} {label:10}: {median:7.3} ms, {each:3.0} ns each, {allocations} allocations once warm"
+        "  {count:>6} {label:10}: {median:7.3} ms, {each:5.1} ns each, {allocations} allocations once warm"
     );
 }

@@ -1,8 +1,6 @@
 //! Each feature alone on the fountain, so that its cost stands out.
 
-use emberfx::Registry;
-
-use crate::{Scene, fountain_with, milliseconds, timed};
+use crate::{Scene, fountain_with, milliseconds, parsed, timed};
 
 const NOISE: &str = "Turbulence(strength: 100)";
 const ATTRACTOR: &str = "Attractor(at: (y: -80), strength: 90)";
@@ -19,10 +17,15 @@ pub fn run() {
         ("local space", "space: Local,".into()),
         ("die outside view", "die_outside_view: true,".into()),
         ("parameter", "driven: [(field: Alpha, by: \"p\"), (field: Size, by: \"p\")],".into()),
+        ("start and end distance", "start_distance: (50, 90), end_distance: 0,".into()),
+        ("lifetime over cycle", "cycle: 1, lifetime_over_cycle: [(0, 1), (1, 0.9)],".into()),
+        ("at least", "at_least: 500,".into()),
         ("wind", forces("Wind(x: 50)")),
         ("speed limit", "max_speed: 150,".into()),
         ("speed over life", "speed_over_life: [(0, 1), (1, 0)],".into()),
         ("heading over life", "heading_over_life: [(0, 0), (1, 90)],".into()),
+        ("spread over life", "spread_over_life: [(0, 1), (1, 0)],".into()),
+        ("drift", forces("Drift(y: (9, 50), over_life: [(0, 0), (1, 1)])")),
         ("radial", forces("Radial(acceleration: (9, 50))")),
         ("tangential", forces("Tangential(acceleration: (9, 50))")),
         ("orbit", forces("Orbit(speed: 90)")),
@@ -36,11 +39,13 @@ pub fn run() {
         ("floor, child while alive", child("Alive", "rate: 1")),
         ("ribbon of 0.1 s", "ribbon: (seconds: 0.1),".into()),
         ("colour list", "color: [\"#f00\", \"#00f\"],".into()),
+        ("end size", "end_size: (1, 9),".into()),
+        ("end colour", "color: [\"#f00\", \"#00f\"], end_color: \"#0f0\",".into()),
         ("easing", "width_over_life: [(0, 1, EaseInOut), (1, 0)],".into()),
         ("brightness", "brightness_over_life: [(0, 3), (1, 1)],".into()),
         ("spin, pivot", "spin: (-90, 90), pivot: (y: 1),".into()),
         ("stretch", "stretch: 0.05,".into()),
-        ("flipbook", "sprite: Image(path: \"grid.png\", columns: 2, rows: 2),".into()),
+        ("flipbook", "sprite: Image(path: \"64.png\", columns: 2, rows: 2),".into()),
         (
             "turbulence, attractor, floor",
             forces(&format!("{NOISE}, {ATTRACTOR}")) + "collision: Bounce(),",
@@ -49,13 +54,7 @@ pub fn run() {
     println!("Each feature, in ms a frame at 1,000 and at 100,000 particles");
     for (name, fields) in features {
         let [small, large] = [1_000, 100_000].map(|particles| {
-            let text = fountain_with(particles, &fields);
-            let sources = [
-                ("a.ron", text.as_bytes()),
-                ("grid.png", include_bytes!("../../tests/fixtures/grid.png")),
-            ];
-            let mut scene =
-                Scene::warm(Registry::from_files(sources).get("a").expect("a valid effect"), 1);
+            let mut scene = Scene::warm(&parsed(&fountain_with(particles, &fields)), 1);
             milliseconds(61, |_| timed(|| scene.step())).0
         });
         println!("  {name:>28}: {small:.4} {large:8.3}");

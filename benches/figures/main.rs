@@ -1,29 +1,31 @@
 //! `cargo bench`: the figures in `docs/performance.md`, through the public API.
 
+mod commands;
 mod crowds;
 mod features;
+mod files;
+mod raster;
 mod seeking;
 #[allow(dead_code, reason = "the program uses the rest")]
 #[path = "../../src/showcase.rs"]
 mod showcase;
 
-use std::fs;
 use std::time::{Duration, Instant};
 
-use emberfx::format::Color;
-use emberfx::{Alpha, Bitmap, Camera, CpuRenderer, Effect, Play, Registry, SpriteList, World};
+use emberfx::{Effect, Play, SpriteList, World};
 
 const DT: f64 = 1.0 / 60.0;
 
 /// `cargo bench -- NAME` runs one of these.
-const SECTIONS: [(&str, fn()); 7] = [
+const SECTIONS: [(&str, fn()); 8] = [
     ("frames", frames),
     ("features", features::run),
     ("crowds", crowds::run),
     ("memory", memories),
-    ("raster", rasters),
+    ("raster", raster::run),
     ("seeking", seeking::run),
-    ("reload", reloads),
+    ("files", files::run),
+    ("commands", commands::run),
 ];
 
 fn main() {
@@ -45,25 +47,6 @@ fn frames() {
 fn memories() {
     println!("Heap in columns and sprites, beyond an empty world's");
     [5_000, 100_000, 1_000_000].into_iter().for_each(memory);
-}
-
-fn rasters() {
-    println!("The CPU renderer at 1280x720");
-    let spread = |fields: &str| format!("(emitters: [(rate: 1000, shape: View, {fields})])");
-    for (label, text) in [
-        ("nothing", fountain(0)),
-        ("5,000 discs of 2 to 6 px", fountain(5_000)),
-        ("100,000 discs of 2 to 6 px", fountain(100_000)),
-        ("1,000 glows of 200 px", spread("sprite: Glow, size: 200")),
-        ("1,000 turned puffs of 60 px", spread("sprite: Puff, size: 60, spin: 90")),
-    ] {
-        raster(label, &text);
-    }
-}
-
-fn reloads() {
-    println!("From a save to the new effect in use");
-    [5, 1_000].into_iter().for_each(reload);
 }
 
 /// Lives average 1.5 s, so this settles at `particles`.
@@ -90,8 +73,12 @@ struct Scene {
 }
 
 impl Scene {
+    fn new(cap: usize) -> Self {
+        Self { world: World::new(cap), sprites: SpriteList::default() }
+    }
+
     fn warm(effect: &Effect, instances: u64) -> Self {
-        let mut scene = Self { world: World::new(4_000_000), sprites: SpriteList::default() };
+        let mut scene = Self::new(4_000_000);
         for seed in 0..instances {
             scene.world.play_with(effect, Play::at([640.0, 300.0]).seed(seed));
         }
@@ -106,8 +93,21 @@ impl Scene {
     }
 }
 
+/// An image's name is its side: `64.png`.
 fn parsed(text: &str) -> Effect {
-    Effect::parse("bench", text).expect("a valid effect")
+    let side = |path: &std::path::Path| path.file_stem()?.to_str()?.parse().ok();
+    let image = |path: &std::path::Path| Ok(glow_png(side(path).expect("a number")));
+    Effect::parse_with("bench", text, image).expect("a valid effect")
+}
+
+/// An orange disc that fades to its rim.
+fn glow_png(side: u32) -> Vec<u8> {
+    let from_centre = |at: u32| 2.0 * at as f32 / side as f32 - 1.0;
+    let alpha = |x: u32, y: u32| (255.0 * (1.0 - from_centre(x).hypot(from_centre(y)))) as u8;
+    let image = image::RgbaImage::from_fn(side, side, |x, y| [255, 160, 60, alpha(x, y)].into());
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    image.write_to(&mut bytes, image::ImageFormat::Png).expect("room in memory");
+    bytes.into_inner()
 }
 
 /// The median and the longest of `count` times, in milliseconds.
@@ -138,38 +138,4 @@ fn memory(particles: usize) {
         "  {particles:>9} particles: {:.1} bytes each at the peak",
         (heap.bytes_max - empty) as f64 / alive as f64
     );
-}
-
-fn raster(label: &str, text: &str) {
-    let sprites = Scene::warm(&parsed(text), 1).sprites;
-    let (mut renderer, mut bitmap) =
-        (CpuRenderer::default(), Bitmap::new([1280, 720], Alpha::Straight));
-    let black = Color([0, 0, 0, 255]);
-    let (median, _) = milliseconds(21, |_| {
-        timed(|| renderer.draw(&mut bitmap, black, Camera::default(), &sprites))
-    });
-    println!("  {label:>28}: {median:.2} ms");
-}
-
-fn reload(files: usize) {
-    let folder = tempfile::tempdir().expect("a temporary folder");
-    let save = |file: usize, particles: usize| {
-        fs::write(folder.path().join(format!("{file}.ron")), fountain(particles))
-            .expect("a writable folder");
-    };
-    (0..files).for_each(|file| save(file, 1000));
-    let mut effects = Registry::watch(&folder).expect("a readable folder");
-    let mut scene = Scene::warm(effects.get("0").expect("a valid effect"), 1);
-    let (median, longest) = milliseconds(41, |round| {
-        std::thread::sleep(Duration::from_millis(70));
-        timed(|| {
-            save(0, 1001 + round);
-            while effects.poll().is_empty() {
-                std::thread::sleep(Duration::from_micros(100));
-            }
-            scene.world.reload(effects.get("0").expect("a valid effect"));
-            scene.step();
-        })
-    });
-    println!("  one file among {files:>4}: {median:.1} ms (longest {longest:.1} ms)");
 }
