@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use super::color::{LIGHT_STEPS, byte_lights, premultiplied, srgb_bytes};
+use super::color::{LIGHT_STEPS, byte_lights, srgb_bytes};
 use super::spec::Filter;
 
 /// The picture of a batch of sprites. It never changes, and clones are equal to each other only.
@@ -96,23 +96,26 @@ impl Texture {
         filter: Filter,
     ) -> Self {
         let columns = width / cell[0];
-        let rows = (0..frames * cell[1]).flat_map(|row| {
+        let rows = (0..frames * cell[1]).map(|row| {
             let (frame, y) = (row / cell[1], row % cell[1]);
             &pixels[(frame / columns * cell[1] + y) * width + frame % columns * cell[0]..]
                 [..cell[0]]
         });
-        let texels = rows.map(|&pixel| match pixel[3] {
+        let lights = byte_lights();
+        let premultiplied = |&pixel: &[u8; 4]| match pixel[3] {
             255 => pixel,
             0 => [0; 4],
-            _ => encode(premultiplied(pixel.map(|part| f32::from(part) / 255.0))),
-        });
+            alpha => {
+                let [red, green, blue, alpha_share] = decode(lights, pixel);
+                let [red, green, blue, _] =
+                    encode([red, green, blue, 1.0].map(|it| it * alpha_share));
+                [red, green, blue, alpha]
+            }
+        };
+        let mut texels = Vec::with_capacity(frames * cell[0] * cell[1]);
+        rows.for_each(|row| texels.extend(row.iter().map(premultiplied)));
         let coarsest = if filter == Filter::Nearest { usize::MAX } else { 1 };
-        Self::with_mips(
-            Mip { size: cell, texels: Texels::Color(texels.collect()) },
-            frames,
-            filter,
-            coarsest,
-        )
+        Self::with_mips(Mip { size: cell, texels: Texels::Color(texels) }, frames, filter, coarsest)
     }
 
     fn with_mips(finest: Mip, frames: usize, filter: Filter, coarsest_side: usize) -> Self {
@@ -137,50 +140,67 @@ impl WeakTexture {
 }
 
 impl Mip {
-    /// The premultiplied linear light of the texel at this index.
-    #[inline(always)]
-    pub(crate) fn light(&self, lights: &[f32; 256], at: usize) -> [f32; 4] {
-        match &self.texels {
-            Texels::Coverage(coverage) => [coverage[at]; 4],
-            Texels::Color(colors) => {
-                let [red, green, blue, alpha] = colors[at].map(usize::from);
-                [lights[red], lights[green], lights[blue], alpha as f32 * (1.0 / 255.0)]
-            }
-        }
-    }
-
     fn halved(&self, frames: usize) -> Self {
-        let size = self.size.map(|side| (side / 2).max(1));
-        let lights = byte_lights();
-        // On an odd side, a new texel takes in a third old one so that none is lost.
-        let sources = |axis: usize, at: usize| {
-            at * self.size[axis] / size[axis]..((at + 1) * self.size[axis]).div_ceil(size[axis])
-        };
-        let means = (0..frames * size[1])
-            .flat_map(|row| (0..size[0]).map(move |x| (row / size[1], row % size[1], x)));
-        let means = means.map(|(frame, y, x)| {
-            let (rows, columns) = (sources(1, y), sources(0, x));
-            let share = 1.0 / (rows.len() * columns.len()) as f32;
-            let mut sum = [0.0; 4];
-            for row in rows {
-                for column in columns.clone() {
-                    let light =
-                        self.light(lights, (frame * self.size[1] + row) * self.size[0] + column);
-                    sum = [0, 1, 2, 3].map(|part| sum[part] + light[part] * share);
-                }
+        let (size, lights) = (self.size.map(|side| (side / 2).max(1)), byte_lights());
+        let texels = match &self.texels {
+            Texels::Coverage(coverage) => {
+                Texels::Coverage(means(coverage, [self.size, size], frames, |it| [it], |[it]| it))
             }
-            sum
-        });
-        let texels = match self.texels {
-            Texels::Coverage(_) => Texels::Coverage(means.map(|light| light[3]).collect()),
-            Texels::Color(_) => Texels::Color(means.map(encode).collect()),
+            Texels::Color(colors) => Texels::Color(means(
+                colors,
+                [self.size, size],
+                frames,
+                |it| decode(lights, it),
+                encode,
+            )),
         };
         Self { size, texels }
     }
 }
 
+/// Shrinks each frame of `texels` from one size to the other, by averaging their light.
+fn means<T: Copy, const N: usize>(
+    texels: &[T],
+    [from, to]: [[usize; 2]; 2],
+    frames: usize,
+    light: impl Fn(T) -> [f32; N],
+    texel: impl Fn([f32; N]) -> T,
+) -> Vec<T> {
+    // On an odd side, a new texel takes in a third old one so that none is lost.
+    let sources = |axis: usize, at: usize| {
+        at * from[axis] / to[axis]..((at + 1) * from[axis]).div_ceil(to[axis])
+    };
+    let columns: Vec<_> = (0..to[0]).map(|x| sources(0, x)).collect();
+    let add = |sum: [f32; N], more: [f32; N]| std::array::from_fn(|part| sum[part] + more[part]);
+    let (mut means, mut sums) =
+        (Vec::with_capacity(frames * to[0] * to[1]), vec![[0.0; N]; from[0]]);
+    for (frame, y) in
+        texels.chunks_exact(from[0] * from[1]).flat_map(|frame| (0..to[1]).map(move |y| (frame, y)))
+    {
+        let rows = sources(1, y);
+        sums.fill([0.0; N]);
+        for row in frame.chunks_exact(from[0]).skip(rows.start).take(rows.len()) {
+            sums.iter_mut().zip(row).for_each(|(sum, &it)| *sum = add(*sum, light(it)));
+        }
+        means.extend(columns.iter().map(|columns| {
+            let share = ((rows.len() * columns.len()) as i32 as f32).recip();
+            texel(sums[columns.clone()].iter().copied().fold([0.0; N], add).map(|sum| sum * share))
+        }));
+    }
+    means
+}
+
+#[inline]
+fn decode(lights: &[f32; 256], texel: [u8; 4]) -> [f32; 4] {
+    let [red, green, blue, alpha] = texel.map(usize::from);
+    [lights[red], lights[green], lights[blue], alpha as f32 * (1.0 / 255.0)]
+}
+
+#[inline]
 fn encode([red, green, blue, alpha]: [f32; 4]) -> [u8; 4] {
-    let srgb =
-        |light: f32| srgb_bytes()[(light.min(1.0) * (LIGHT_STEPS - 1) as f32 + 0.5) as usize];
+    let bytes = srgb_bytes();
+    let srgb = |light: f32| {
+        bytes[((light * (LIGHT_STEPS - 1) as f32 + 0.5) as i32 as usize).min(LIGHT_STEPS - 1)]
+    };
     [srgb(red), srgb(green), srgb(blue), (alpha * 255.0 + 0.5) as u8]
 }

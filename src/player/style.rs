@@ -38,6 +38,8 @@ pub fn theme(style: &mut Style) {
     let visuals = &mut style.visuals;
     (visuals.window_fill, visuals.extreme_bg_color) = (SURFACE, WELL);
     (visuals.selection.bg_fill, visuals.selection.stroke.color) = (SELECTED, TEXT);
+    // Each blink would draw a few frames.
+    visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
     (widgets.noninteractive.bg_stroke.color, visuals.window_stroke.color) = (RAIL, RAIL);
     widgets.noninteractive.fg_stroke.color = TEXT;

@@ -9,8 +9,10 @@ use super::bitmap::Alpha;
 use crate::effect::color::{LIGHT_STEPS, srgb_bytes};
 use crate::sprites::Mix;
 
-/// Pixels drawn at once. Most particles are narrower, so wider vectors would run half empty.
+/// Pixels drawn at once where each needs a load of its own, and so an empty lane is not free.
 pub(super) const SPAN: usize = 8;
+/// The most drawn at once anywhere.
+pub(super) const MAX_SPAN: usize = 16;
 /// Few enough that a band stays in the core's own cache, and that busy bands share out evenly.
 pub(super) const ROWS: usize = 16;
 
@@ -28,7 +30,8 @@ pub(super) struct Band {
 
 impl Band {
     pub fn reset(&mut self, top: usize, width: usize, background: [f32; 4]) {
-        (self.top, self.width, self.stride) = (top, width, width.next_multiple_of(SPAN) + SPAN);
+        (self.top, self.width, self.stride) =
+            (top, width, width.next_multiple_of(MAX_SPAN) + MAX_SPAN);
         self.planes.resize(ROWS * 4 * self.stride, 0.0);
         for (plane, value) in
             self.planes.chunks_exact_mut(self.stride).zip(background.iter().cycle())
@@ -51,18 +54,18 @@ impl Band {
 
     /// Blends one span of premultiplied colour.
     #[inline(always)]
-    pub fn blend<S: Simd>(
+    pub fn blend<S: Simd, F: SimdFloat<S, Element = f32>>(
         &mut self,
         simd: S,
         [column, row]: [usize; 2],
-        color: [f32x8<S>; 4],
+        color: [F; 4],
         mix: Mix,
     ) {
         let through = -color[3] + 1.0;
         for (channel, part) in color.into_iter().enumerate() {
-            let values =
-                &mut self.planes[((row - self.top) * 4 + channel) * self.stride + column..][..SPAN];
-            let behind = f32x8::from_slice(simd, values);
+            let start = ((row - self.top) * 4 + channel) * self.stride + column;
+            let values = &mut self.planes[start..start + F::LEN];
+            let behind = F::from_slice(simd, values);
             let blended = match mix {
                 Mix::Over => behind * through + part,
                 Mix::Screen => behind * (-part + 1.0) + part,
@@ -111,6 +114,6 @@ impl Band {
 
 /// The x of each pixel's centre in the span that starts at `column`.
 #[inline(always)]
-pub(super) fn pixel_centres<S: Simd>(simd: S, column: usize) -> f32x8<S> {
-    f32x8::from_fn(simd, |lane| lane as f32 + 0.5) + column as i32 as f32
+pub(super) fn pixel_centres<S: Simd, F: SimdFloat<S, Element = f32>>(simd: S, column: usize) -> F {
+    F::from_fn(simd, |lane| lane as f32 + 0.5) + column as i32 as f32
 }

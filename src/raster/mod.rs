@@ -8,6 +8,7 @@ mod band;
 mod bitmap;
 mod posed;
 mod ribbon;
+mod texels;
 mod upright;
 
 use std::collections::HashMap;
@@ -22,13 +23,14 @@ use crate::sprites::{Batch, Camera, Geometry, SpriteList};
 use band::{Band, ROWS};
 use posed::Posed;
 use ribbon::Piece;
-use upright::{Shape, Upright};
+use texels::Layouts;
+use upright::Upright;
 
 /// Draws sprite lists into memory, on all the cores of rayon's current pool.
 #[derive(Default)]
 pub struct CpuRenderer {
-    /// By texture id. Only built-in shapes are drawn upright, and those last for ever.
-    shapes: HashMap<usize, Shape>,
+    /// By texture id.
+    layouts: HashMap<usize, Layouts>,
     /// For each band, what may touch it in draw order: a batch's position, and one in its range.
     bins: Vec<Vec<[u32; 2]>>,
 }
@@ -46,8 +48,9 @@ impl CpuRenderer {
         if width == 0 {
             return;
         }
-        for batch in sprites.batches().iter().filter(|batch| batch.geometry == Geometry::Upright) {
-            self.shapes.entry(batch.texture.id()).or_insert_with(|| Shape::new(&batch.texture));
+        self.layouts.retain(|_, layouts| layouts.texture.upgrade().is_some());
+        for batch in sprites.batches() {
+            self.layouts.entry(batch.texture.id()).or_insert_with(|| Layouts::new(&batch.texture));
         }
         self.sort_into_bins(sprites, camera, [width, height]);
 
@@ -107,18 +110,18 @@ impl CpuRenderer {
         camera: Camera,
         sprites: &SpriteList,
     ) {
-        let shape = self.shapes.get(&batch.texture.id());
+        let layouts = &self.layouts[&batch.texture.id()];
         for at in entries.iter().map(|entry| entry[1] as usize) {
-            match (on_target(batch, camera), shape) {
-                (Geometry::Upright, Some(shape)) => {
-                    Upright::new(sprites.sprite(Geometry::Upright, at), camera)
-                        .draw(simd, band, shape, batch.mix)
-                }
-                (Geometry::Ribbon, _) => {
+            match on_target(batch, camera) {
+                Geometry::Upright => Upright::new(sprites.sprite(Geometry::Upright, at), camera)
+                    .draw(simd, band, &batch.texture, layouts, batch.mix),
+                Geometry::Ribbon => {
                     Piece::new(&sprites.ribbon_pieces()[at], camera).draw(simd, band, batch.mix)
                 }
-                _ => Posed::new(sprites.sprite(batch.geometry, at), &batch.texture, camera)
-                    .draw(simd, band, batch.mix),
+                Geometry::Posed => {
+                    Posed::new(sprites.sprite(batch.geometry, at), &batch.texture, camera)
+                        .draw(simd, band, layouts, batch.mix)
+                }
             }
         }
     }

@@ -1,15 +1,13 @@
 //! Sprites that are turned, stretched or made from an image.
 
-use fearless_simd::{f32x8, i32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
 use super::area::Quad;
 use super::band::{Band, SPAN, pixel_centres};
-use crate::effect::color::byte_lights;
+use super::texels::{FULL, Layouts};
 use crate::effect::spec::Filter;
-use crate::effect::texture::{Mip, Texels, Texture};
+use crate::effect::texture::Texture;
 use crate::sprites::{Camera, Mix, Sprite};
-
-type Rgba<S> = [f32x8<S>; 4];
 
 /// A sprite in the target's pixels. `posed_vertex` in the shader explains the steps.
 pub(super) struct Posed<'a> {
@@ -55,36 +53,43 @@ impl<'a> Posed<'a> {
     }
 
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, mix: Mix) {
-        let (mips, finer, blend) = (self.texture.mips(), self.mip as usize, self.mip.fract());
-        let layers = [(finer, 1.0 - blend), (finer + 1, blend)]
-            .map(|(level, weight)| (&mips[level.min(mips.len() - 1)], weight));
+    pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, layouts: &Layouts, mix: Mix) {
         let taps: &[f32] =
             if self.spread == [0.0; 2] { &[0.0] } else { &[-0.5, -1.0 / 6.0, 1.0 / 6.0, 0.5] };
-        let per_pixel = self.size.map(|side| self.texture.fill() / side);
+        let (finer, blend, last) =
+            (self.mip as usize, self.mip.fract(), self.texture.mips().len() - 1);
+        let layers = [(finer, 1.0 - blend), (finer + usize::from(blend > 0.0), blend)].map(
+            |(level, weight)| {
+                (
+                    layouts.level(self.texture, level.min(last), self.frame),
+                    weight / taps.len() as f32 / FULL,
+                )
+            },
+        );
+        let (is_nearest, fill) = (self.texture.filter() == Filter::Nearest, self.texture.fill());
+        let per_pixel = self.size.map(|side| fill / side);
 
         let [columns, rows] = band.touch(self.quad.area());
-        for (row, column) in
-            rows.flat_map(|row| columns.clone().step_by(SPAN).map(move |column| (row, column)))
-        {
-            let local = self.quad.local(pixel_centres(simd, column), row as f32 + 0.5);
-            let edge = self.edge(simd, 0, local[0]) * self.edge(simd, 1, local[1]);
-            if !edge.simd_gt(0.0).any_true() {
-                continue;
-            }
-            let mut sum = [f32x8::splat(simd, 0.0); 4];
-            for &tap in taps {
-                let u = (local[0] + tap * self.spread[0]) * per_pixel[0] + 0.5;
-                let v = (local[1] + tap * self.spread[1]) * per_pixel[1] + 0.5;
-                for (mip, weight) in layers.into_iter().filter(|layer| layer.1 > 0.0) {
-                    self.add_sample(simd, mip, [u, v], weight / taps.len() as f32, &mut sum);
+        let crossings = self.quad.crossings();
+        for row in rows {
+            for column in crossings.pixels(row, columns.clone()).step_by(SPAN) {
+                let local = self.quad.local(pixel_centres(simd, column), row as i32 as f32 + 0.5);
+                let mut sum = [f32x8::splat(simd, 0.0); 4];
+                for &tap in taps {
+                    let u = (local[0] + tap * self.spread[0]) * per_pixel[0] + 0.5;
+                    let v = (local[1] + tap * self.spread[1]) * per_pixel[1] + 0.5;
+                    layers[0].0.add_sample(simd, [u, v], is_nearest, layers[0].1, &mut sum);
+                    if blend > 0.0 {
+                        layers[1].0.add_sample(simd, [u, v], is_nearest, layers[1].1, &mut sum);
+                    }
                 }
+                let edge = self.edge(simd, 0, local[0]) * self.edge(simd, 1, local[1]);
+                let mut color = if fill < 1.0 { [sum[3]; 4] } else { sum };
+                for (part, tint) in color.iter_mut().zip(self.color) {
+                    *part *= edge * tint;
+                }
+                band.blend(simd, [column, row], color, mix);
             }
-            let mut color = if self.texture.fill() < 1.0 { [sum[3]; 4] } else { sum };
-            for (part, tint) in color.iter_mut().zip(self.color) {
-                *part *= edge * tint;
-            }
-            band.blend(simd, [column, row], color, mix);
         }
     }
 
@@ -99,63 +104,4 @@ impl<'a> Posed<'a> {
         };
         inside.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0))
     }
-
-    /// A shape's coverage goes to the alpha alone.
-    #[inline(always)]
-    fn add_sample<S: Simd>(
-        &self,
-        simd: S,
-        mip: &Mip,
-        uv: [f32x8<S>; 2],
-        weight: f32,
-        sum: &mut Rgba<S>,
-    ) {
-        let [width, height] = mip.size.map(|side| side as i32);
-        let is_nearest = self.texture.filter() == Filter::Nearest;
-        let ([left, right], across) = neighbours(uv[0], width, is_nearest);
-        let ([top, bottom], down) = neighbours(uv[1], height, is_nearest);
-        let corners = [
-            (top * width + left, (-across + 1.0) * (-down + 1.0)),
-            (top * width + right, across * (-down + 1.0)),
-            (bottom * width + left, (-across + 1.0) * down),
-            (bottom * width + right, across * down),
-        ];
-        let (first, lights) = (self.frame * mip.size[0] * mip.size[1], byte_lights());
-        for &(texels, share) in &corners[..if is_nearest { 1 } else { 4 }] {
-            let at = texels.to_array().map(|texel| first + texel as usize);
-            match &mip.texels {
-                Texels::Coverage(coverage) => {
-                    sum[3] += f32x8::from_fn(
-                        simd,
-                        #[inline(always)]
-                        |lane| coverage[at[lane]],
-                    ) * (share * weight);
-                }
-                Texels::Color(colors) => {
-                    let colors = at.map(|at| colors[at]);
-                    for (channel, sum) in sum.iter_mut().enumerate().take(3) {
-                        *sum += f32x8::from_fn(
-                            simd,
-                            #[inline(always)]
-                            |lane| lights[usize::from(colors[lane][channel])],
-                        ) * (share * weight);
-                    }
-                    sum[3] += f32x8::from_fn(
-                        simd,
-                        #[inline(always)]
-                        |lane| colors[lane][3].into(),
-                    ) * (share * (weight / 255.0));
-                }
-            }
-        }
-    }
-}
-
-/// The texels on either side of `at`, which runs from 0 to 1 over `side` of them, and the second's share.
-#[inline(always)]
-fn neighbours<S: Simd>(at: f32x8<S>, side: i32, is_nearest: bool) -> ([i32x8<S>; 2], f32x8<S>) {
-    let at = if is_nearest { (at * side as f32).floor() } else { at * side as f32 - 0.5 };
-    let at = at.max_precise(0.0).min((side - 1) as f32);
-    let first = at.to_int::<i32x8<S>>();
-    ([first, (first + 1).min(side - 1)], at - first.to_float::<f32x8<S>>())
 }

@@ -44,9 +44,11 @@ impl Piece {
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, mix: Mix) {
         let [columns, rows] = band.touch(self.quad.area());
-        for (row, column) in
-            rows.flat_map(|row| columns.clone().step_by(SPAN).map(move |column| (row, column)))
-        {
+        let crossings = self.quad.crossings();
+        let spans = |row| {
+            crossings.pixels(row, columns.clone()).step_by(SPAN).map(move |column| (row, column))
+        };
+        for (row, column) in rows.flat_map(spans) {
             let (x, y) = (pixel_centres(simd, column), row as f32 + 0.5);
             let ([past_start, _], [past_end, off_line]) =
                 (self.cuts[0].local(x, y), self.cuts[1].local(x, y));

@@ -1,10 +1,11 @@
 //! Upright sprites of built-in shapes: the common case, which needs no per-pixel set-up.
 
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::{f32x16, i32x16, prelude::*};
 
 use super::area::Area;
-use super::band::{Band, SPAN, pixel_centres};
-use crate::effect::texture::{Texels, Texture};
+use super::band::{Band, ROWS, pixel_centres};
+use super::texels::{FULL, Layouts};
+use crate::effect::texture::Texture;
 use crate::sprites::{Camera, Mix, Sprite};
 
 /// A sprite in the target's pixels.
@@ -37,133 +38,139 @@ impl Upright {
     }
 
     #[inline(always)]
-    pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, shape: &Shape, mix: Mix) {
-        let [finer, coarser] = shape.layers(self);
+    pub fn draw<S: Simd>(
+        &self,
+        simd: S,
+        band: &mut Band,
+        texture: &Texture,
+        layouts: &Layouts,
+        mix: Mix,
+    ) {
+        let [finer, coarser] = self.layers(texture, layouts);
         let [columns, rows] = band.touch(Area { centre: self.centre, reach: [coarser.reach(); 2] });
-        for column in columns.step_by(SPAN) {
+        let (finer_rows, coarser_rows) =
+            (finer.down(simd, rows.start), coarser.down(simd, rows.start));
+        for column in columns.step_by(S::f32s::LEN) {
             let (across_finer, across_coarser) =
                 (finer.across(simd, column), coarser.across(simd, column));
-            for row in rows.clone() {
-                let mut coverage = finer.sample(simd, &across_finer, row);
+            for (line, row) in (0..ROWS).zip(rows.clone()) {
+                let mut coverage = finer.sample(simd, &across_finer, &finer_rows, line);
                 if coarser.weight > 0.0 {
-                    coverage += coarser.sample(simd, &across_coarser, row);
+                    coverage += coarser.sample(simd, &across_coarser, &coarser_rows, line);
                 }
                 let [red, green, blue, alpha] = self.color;
-                band.blend(
-                    simd,
-                    [column, row],
-                    [coverage * red, coverage * green, coverage * blue, coverage * alpha],
-                    mix,
-                );
+                let color = [coverage * red, coverage * green, coverage * blue, coverage * alpha];
+                band.blend(simd, [column, row], color, mix);
             }
         }
     }
-}
 
-/// A built-in shape laid out for the processor.
-pub(super) struct Shape(Vec<Mip>);
-
-struct Mip {
-    side: usize,
-    /// Each texel in the low 16 bits and its right neighbour in the high, so one load gets both.
-    pairs: Vec<u32>,
-}
-
-impl Shape {
-    pub fn new(texture: &Texture) -> Self {
-        let mips = texture.mips().iter().filter_map(|mip| {
-            let Texels::Coverage(coverage) = &mip.texels else { return None };
-            let texel = |at: usize| {
-                coverage.get(at).map_or(0, |coverage| (coverage * 65535.0 + 0.5) as u32)
-            };
-            let pairs = (0..coverage.len()).map(|at| texel(at) | texel(at + 1) << 16);
-            Some(Mip { side: mip.size[0], pairs: pairs.collect() })
-        });
-        Self(mips.collect())
-    }
-
-    /// The two resolutions to mix for `placed`, the finer first.
+    /// The two resolutions to mix, the finer first. In neither is a pixel more than two texels.
     #[inline(always)]
-    fn layers(&self, placed: &Upright) -> [Layer<'_>; 2] {
-        let level = (self.0[0].side as f32 / 2.0 / placed.diameter).log2().max(0.0);
-        let finer = (level as usize).min(self.0.len() - 1);
+    fn layers<'a>(&self, texture: &Texture, layouts: &'a Layouts) -> [Layer<'a>; 2] {
+        let mips = texture.mips();
+        let level = (mips[0].size[0] as f32 / 2.0 / self.diameter).log2().max(0.0);
+        let finer = (level as usize).min(mips.len() - 1);
         let mix = level - finer as f32;
-        let coarser = if mix > 0.0 { (finer + 1).min(self.0.len() - 1) } else { finer };
-        [(finer, 1.0 - mix), (coarser, mix)].map(|(level, weight)| {
-            let mip = &self.0[level];
-            let half_side = mip.side as f32 / 2.0;
-            let texels_per_pixel = half_side / placed.diameter;
-            Layer {
-                mip,
-                weight: weight / 65535.0,
-                centre: placed.centre,
-                texels_per_pixel,
-                middle: half_side - 0.5,
-            }
-        })
+        let coarser = if mix > 0.0 { (finer + 1).min(mips.len() - 1) } else { finer };
+        [(finer, 1.0 - mix), (coarser, mix)].map(
+            #[inline(always)]
+            |(level, weight)| {
+                let side = mips[level].size[0];
+                Layer {
+                    texels: layouts.rows(texture, level),
+                    side,
+                    weight: weight / FULL,
+                    centre: self.centre,
+                    texels_per_pixel: side as f32 / 2.0 / self.diameter,
+                }
+            },
+        )
     }
 }
 
 /// One resolution of a texture, laid over one sprite.
 struct Layer<'a> {
-    mip: &'a Mip,
+    texels: &'a [u16],
+    side: usize,
     weight: f32,
     centre: [f32; 2],
     texels_per_pixel: f32,
-    middle: f32,
 }
 
 /// Where a span's pixels fall across a layer. It is the same for every row.
 struct Across<S: Simd> {
-    texels: [usize; SPAN],
-    fractions: f32x8<S>,
+    /// The span's texels all lie within one vector's load from this one.
+    first: usize,
+    /// The bytes of that load that make each pixel's two texels.
+    picks: S::u8s,
+    fractions: S::f32s,
+}
+
+/// Where a band's rows fall down a layer: the start of the upper row of texels, and the lower's share.
+struct Down {
+    starts: [i32; ROWS],
+    fractions: [f32; ROWS],
 }
 
 impl Layer<'_> {
     /// From the sprite's centre to where this layer fades out, half a texel past the shape.
     #[inline(always)]
     fn reach(&self) -> f32 {
-        (self.mip.side as f32 / 4.0 + 0.5) / self.texels_per_pixel
+        (self.side as f32 / 4.0 + 0.5) / self.texels_per_pixel
+    }
+
+    /// In texels, for the pixels from `first` on.
+    #[inline(always)]
+    fn places<S: Simd, F: SimdFloat<S, Element = f32>>(
+        &self,
+        simd: S,
+        axis: usize,
+        first: usize,
+    ) -> F {
+        let side = self.side as i32 as f32;
+        let from_centre = pixel_centres::<S, F>(simd, first) - self.centre[axis];
+        (from_centre * self.texels_per_pixel + (side / 2.0 - 0.5)).max_precise(0.0).min(side - 1.0)
     }
 
     #[inline(always)]
     fn across<S: Simd>(&self, simd: S, first_column: usize) -> Across<S> {
-        let columns = pixel_centres(simd, first_column);
-        let at = (columns - self.centre[0]) * self.texels_per_pixel + self.middle;
-        let at = at.max(0.0).min(self.mip.side as f32 - 1.0);
-        let texels = at.to_int::<i32x8<S>>();
-        let in_row = |texel: i32| texel as usize & (self.mip.side - 1);
+        let at: S::f32s = self.places(simd, 0, first_column);
+        let texels = at.to_int::<S::i32s>();
+        let offsets = (texels - texels[0]).min(2 * S::f32s::LEN as i32 - 2);
         Across {
-            texels: texels.to_array().map(in_row),
-            fractions: at - texels.to_float::<f32x8<S>>(),
+            first: texels[0] as usize,
+            picks: (offsets * 0x0202_0202 + 0x0302_0100).bitcast(),
+            fractions: at - texels.to_float::<S::f32s>(),
+        }
+    }
+
+    #[inline(always)]
+    fn down<S: Simd>(&self, simd: S, first_row: usize) -> Down {
+        let at: f32x16<S> = self.places(simd, 1, first_row);
+        let texels = at.to_int::<i32x16<S>>();
+        Down {
+            starts: (texels * self.side as i32).to_array(),
+            fractions: (at - texels.to_float::<f32x16<S>>()).to_array(),
         }
     }
 
     /// This layer's weighted share of the coverage of one span.
     #[inline(always)]
-    fn sample<S: Simd>(&self, simd: S, across: &Across<S>, row: usize) -> f32x8<S> {
-        let at = (row as i32 as f32 + 0.5 - self.centre[1]) * self.texels_per_pixel + self.middle;
-        let at = at.max(0.0).min(self.mip.side as f32 - 1.0);
-        let texel = (at as i32).min(self.mip.side as i32 - 2);
-        let down = at - texel as f32;
-        let (upper, below) =
-            self.mip.pairs[texel as usize * self.mip.side..].split_at(self.mip.side);
-        let lower = &below[..self.mip.side];
-        across.filter(simd, upper) * ((1.0 - down) * self.weight)
-            + across.filter(simd, lower) * (down * self.weight)
+    fn sample<S: Simd>(&self, simd: S, across: &Across<S>, down: &Down, line: usize) -> S::f32s {
+        let start = down.starts[line] as u32 as usize + across.first;
+        let upper = across.filter(simd, &self.texels[start..start + S::u16s::LEN]);
+        let lower = across.filter(simd, &self.texels[start + self.side..][..S::u16s::LEN]);
+        (upper + (lower - upper) * down.fractions[line]) * self.weight
     }
 }
 
 impl<S: Simd> Across<S> {
     #[inline(always)]
-    fn filter(&self, simd: S, row: &[u32]) -> f32x8<S> {
-        let pairs = u32x8::from_fn(
-            simd,
-            #[inline(always)]
-            |lane| row[self.texels[lane]],
-        );
-        let left = (pairs & 0xffff).cast_signed().to_float::<f32x8<S>>();
-        let right = (pairs >> 16).cast_signed().to_float::<f32x8<S>>();
+    fn filter(&self, simd: S, texels: &[u16]) -> S::f32s {
+        let pairs: S::u32s = S::u16s::from_slice(simd, texels).swizzle_dyn(self.picks).bitcast();
+        let left = (pairs & 0xffff).cast_signed().to_float::<S::f32s>();
+        let right = (pairs >> 16).cast_signed().to_float::<S::f32s>();
         left + (right - left) * self.fractions
     }
 }
