@@ -16,6 +16,7 @@ use std::io::Read;
 use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
+use emberfx::format::Bounds;
 
 pub use designer::YAxis;
 pub use output::Imported;
@@ -23,6 +24,9 @@ use sketch::Sketch;
 
 /// The largest file that is read, and the most that an embedded image may unpack to.
 const MAX_BYTES: u64 = 64 << 20;
+
+/// The originals emit a frame at a time, and were tuned at this many seconds a frame.
+const FRAME: f64 = 1.0 / 60.0;
 
 /// `y_axis` overrides what a Particle Designer file implies.
 pub fn import(path: &Path, folder: &Path, y_axis: Option<YAxis>) -> anyhow::Result<Imported> {
@@ -83,15 +87,8 @@ fn number(text: &str) -> anyhow::Result<f64> {
             shown()
         );
     }
-    let number: f64 = text
-        .replace(',', ".")
-        .parse()
-        .ok()
-        .with_context(|| format!("`{}` is not a number", shown()))?;
-    ensure!(
-        number.abs() <= emberfx::format::Bounds::LARGE,
-        "`{}` is not within ±1,000,000,000",
-        shown()
-    );
-    Ok(number)
+    let number = text.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite());
+    let number = number.with_context(|| format!("`{}` is not a number", shown()))?;
+    // The largest integer is a common way to say "no limit".
+    Ok(number.clamp(-Bounds::LARGE, Bounds::LARGE))
 }

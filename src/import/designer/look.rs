@@ -44,8 +44,10 @@ pub(super) fn translate(
     );
 
     let picture = picture(source, path, &mut notes);
-    // Only Starling, whose files have y down, keeps a picture's proportions.
-    if let Some(picture) = picture.as_ref().filter(|_| source.down < 0.0) {
+    // Only Starling, whose files are the older kind of `.pex`, keeps a picture's proportions.
+    if let Some(picture) =
+        picture.as_ref().filter(|_| !source.settings.is_pex || source.settings.has("yCoordFlipped"))
+    {
         spec.scale.y = picture.aspect().recip();
     }
     let mut shades = shades(source)?;

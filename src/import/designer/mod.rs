@@ -10,11 +10,10 @@ use std::path::Path;
 use anyhow::bail;
 use emberfx::format::{Align, Burst, Count, Emitter, Force, Range, Shape, Space, Vector};
 
+use super::FRAME;
 use super::sketch::{Notes, Roll, Sketch, aim};
 pub use settings::Settings;
 
-/// The runtimes emit for whole frames, so for at least one.
-const FRAME: f64 = 1.0 / 60.0;
 /// An end radius or size that means "the same as at the start".
 const KEEP: f64 = -1.0;
 /// Settings whose loss, when they are not read, is no loss. Each may have a part or a variance too.
@@ -97,6 +96,11 @@ pub fn translate(
     let name = Some(source.text("configName")).filter(|name| !name.is_empty());
     let (mut spec, mut notes) =
         (Emitter { name: name.map(Into::into), ..Default::default() }, Notes::default());
+    notes.add_if(
+        flipped < 0.0 && y_axis.is_none(),
+        "",
+        "`yCoordFlipped` is -1, so y points down; cocos2d-x would also mirror gravity mode left to right",
+    );
     let lifetime = timing(&source, &mut spec, &mut notes)?;
     motion(&source, &mut spec, &mut notes)?;
     rotation(&source, lifetime, &mut spec, &mut notes)?;
@@ -126,18 +130,20 @@ fn timing(source: &Source, spec: &mut Emitter, notes: &mut Notes) -> anyhow::Res
         return Ok(1.0);
     }
     spec.lifetime = life.range();
-    spec.duration = duration.map(|seconds| seconds.max(FRAME));
-    if life.mean > 0.0 {
-        spec.rate = most / life.mean;
+    spec.duration = duration.map(|seconds| (seconds / FRAME - 1e-3).ceil().max(1.0) * FRAME);
+    let rate = most / life.mean.max(0.0);
+    if spec.duration.take_if(|seconds| *seconds <= FRAME).is_some() {
+        spec.bursts
+            .push(Burst { count: (rate * FRAME).round().min(most).into(), ..Default::default() });
+    } else if rate * FRAME < most {
+        spec.rate = rate;
         // Births stop at `maxParticles`, but that tells only where lives vary enough to crowd.
         let excess = life.half / life.mean;
         spec.limit = (excess > 1.0 || excess / most > 0.002).then_some(Count(most as u64));
-    } else if spec.duration.take_if(|seconds| *seconds <= FRAME).is_some() {
-        spec.bursts.push(Burst { count: most.into(), ..Default::default() });
     } else {
         spec.at_least = Count(most as u64);
     }
-    let is_other_rate = stated_rate > 0.0 && (stated_rate / spec.rate - 1.0).abs() > 0.01;
+    let is_other_rate = stated_rate > 0.0 && (stated_rate / rate - 1.0).abs() > 0.01;
     notes.add_if(
         is_other_rate,
         "rate",

@@ -39,16 +39,24 @@ enum Scalar {
     Bytes(Vec<u8>),
 }
 
+impl Scalar {
+    fn is_same(&self, other: &Self) -> bool {
+        let read = |it: &Self| if let Self::Text(text) = it { number(text).ok() } else { None };
+        self == other || read(self).is_some_and(|it| Some(it) == read(other))
+    }
+}
+
 impl Settings {
     pub fn of_xml(text: &str) -> anyhow::Result<Self> {
         // Cocos does not mind what is before the first tag or after the last.
         let ends = ["</plist>", "</particleEmitterConfig>"].into_iter();
         let end =
             ends.filter_map(|tag| Some(text.find(tag)? + tag.len())).min().unwrap_or(text.len());
-        let skipped_lines = text[..text.len() - text.trim_start().len()].matches('\n').count();
+        let start = text[..end].find("<?xml").unwrap_or(0);
+        let skipped_lines = text[..start].matches('\n').count();
         let nodes_limit = 4 * MAX_VALUES as u32;
         let options = ParsingOptions { allow_dtd: true, nodes_limit, ..Default::default() };
-        let document = match Document::parse_with_options(text[..end].trim_start(), options) {
+        let document = match Document::parse_with_options(&text[start..end], options) {
             Err(roxmltree::Error::NodesLimitReached) if text.contains("<key>frames</key>") => {
                 bail!(ATLAS)
             }
@@ -102,8 +110,11 @@ impl Settings {
     }
 
     pub fn of_json(text: &str) -> anyhow::Result<Self> {
-        let object: BTreeMap<String, serde_json::Value> =
-            serde_json::from_str(text).context("it is not well-formed JSON")?;
+        let serde_json::Value::Object(object) =
+            serde_json::from_str(text).context("it is not well-formed JSON")?
+        else {
+            bail!("it is not a particle effect: it is not a JSON object");
+        };
         let mut settings = Self::default();
         for (name, value) in object {
             let text = match value {
@@ -120,9 +131,9 @@ impl Settings {
         match plist::from_reader(Cursor::new(bytes)) {
             Ok(settings) => Self::checked(settings),
             Err(_) if bytes.windows(6).any(|word| word == b"frames") => bail!(ATLAS),
-            Err(error) => {
-                Err(error).context("it is a damaged binary plist, or one of another kind")
-            }
+            Err(_) => bail!(
+                "it is a damaged binary plist, or one that holds more than an effect's plain values"
+            ),
         }
     }
 
@@ -137,7 +148,7 @@ impl Settings {
         let place = line.map_or(quoted.clone(), |line| format!("{quoted} on line {line}"));
         let earlier = self.values.get(&name.to_lowercase());
         ensure!(
-            earlier.is_none_or(|it| it.value == value),
+            earlier.is_none_or(|it| it.value.is_same(&value)),
             "{place} is given twice, with different values"
         );
         self.values.insert(name.to_lowercase(), Setting { place, value });

@@ -7,8 +7,8 @@ use emberfx::format::{Burst, Count, DirectionFrom, Emitter, Key, Range, Shape, V
 use super::Source;
 use super::scaled::Scaled;
 use super::text::Block;
-use crate::import::keys;
 use crate::import::sketch::{Notes, Roll};
+use crate::import::{FRAME, keys};
 
 /// Seconds in each of its milliseconds.
 const MS: f64 = 1e-3;
@@ -21,10 +21,17 @@ pub(super) fn timing<'a>(
     let (delay, duration) =
         (block.low("Delay")?.times(MS).floored(), block.low("Duration")?.times(MS).floored());
     let is_continuous = block.section("Options")?.flag("continuous");
-    // With no duration, every update is the end of a cycle.
+    // Where a duration is shorter than a frame, every update is the end of a cycle.
+    let is_instant = duration.mean < FRAME;
+    notes.add_if(
+        is_instant && !is_continuous,
+        "duration",
+        "it emitted for one frame, which is taken to be 1/60 s",
+    );
+    let duration = if is_instant { Roll::new(FRAME, 0.0) } else { duration };
     let over_cycle = |header| {
         let scaled = block.scaled(header)?;
-        anyhow::Ok(if duration.is_zero() {
+        anyhow::Ok(if is_instant {
             Scaled { keys: scaled.keys[scaled.keys.len() - 1..].into(), ..scaled }
         } else {
             scaled
@@ -36,9 +43,7 @@ pub(super) fn timing<'a>(
     let most = count.number("max")?.round().max(0.0);
     let fewest = count.number("min")?.round().clamp(0.0, most);
 
-    let has_cycle = is_continuous
-        && duration.mean > 0.0
-        && (delay.mean > 0.0 || rate.changes() || life.changes());
+    let has_cycle = is_continuous && (delay.mean > 0.0 || rate.changes() || life.changes());
     let cycle = has_cycle.then_some(delay.mean + duration.mean);
     (spec.delay, spec.cycle) = (delay.range(), cycle);
     spec.duration = Some(duration.mean).filter(|_| !is_continuous || has_cycle && delay.mean > 0.0);
@@ -64,10 +69,14 @@ pub(super) fn timing<'a>(
             in_cycle(keys::curve(&rate.times(), |time| rate_at(time) / spec.rate));
     }
 
+    spec.bursts = catch_up(&rate, duration.mean, cycle);
+    notes.add_if(!spec.bursts.is_empty(), "bursts", "after a pause in its rate it caught up at once, by an amount that depended on the frame rate");
+
     let lives = life.as_product();
-    let (full, head_start) = (lives.roll.times(MS), offset.at(0.5).times(MS).floored());
-    let is_shared =
-        life.varies() && !block.section("Life")?.flag("independent") && duration.mean > 0.0;
+    let (full, head_start) = (lives.roll.times(MS), offset.mean_over(0.0..1.0).times(MS).floored());
+    let is_shared = life.varies()
+        && !block.section("Life")?.flag("independent")
+        && !(is_instant && is_continuous);
     notes.add_if(
         is_shared,
         "lifetime",
@@ -91,23 +100,46 @@ pub(super) fn timing<'a>(
     Ok(Source { block, head_start, skipped })
 }
 
+/// Time goes on adding up while the rate is 0, and is paid out at the rate that comes next.
+fn catch_up(rate: &Scaled, duration: f64, cycle: Option<f64>) -> Vec<Burst> {
+    let (mut bursts, mut paused) = (Vec::new(), 0.0);
+    let mut pay = |at: f64, owed: f64| {
+        let burst = Burst { at, count: owed.floor().into(), ..Default::default() };
+        bursts.extend((owed >= 2.0).then_some(burst));
+    };
+    for &[from, to] in rate.times().array_windows() {
+        if rate.at((from + to) / 2.0).mean <= 0.0 {
+            paused += (to - from) * duration;
+        } else {
+            pay(
+                from * duration,
+                std::mem::take(&mut paused) * rate.at(from + FRAME / duration).mean,
+            );
+        }
+    }
+    // A pause at the end is paid as the next cycle starts.
+    cycle.inspect(|cycle| pay(cycle - MS, paused * rate.at(FRAME / duration).mean));
+    bursts
+}
+
 pub(super) const TWO_ROLLS: &str =
-    "this went between two separate rolls; one roll now follows their mean";
+    "this went between two separate rolls; one roll now stands for both";
 
 /// libGDX bears one particle at the start, keeps at least `fewest` alive, and at most `most`.
 fn counts(spec: &mut Emitter, [fewest, most]: [f64; 2], notes: &mut Notes) {
     let lowest = |keys: &[Key<f64>]| keys.iter().map(|key| key.value).fold(1.0, f64::min);
     let shortest_life = spec.lifetime.min * lowest(&spec.lifetime_over_cycle);
     let emitting = spec.duration.filter(|_| spec.cycle.is_none()).unwrap_or(f64::INFINITY);
+    let caught_up: f64 = spec.bursts.iter().map(|burst| burst.count.max).sum();
     let needs_topping_up = fewest > 0.0 && emitting > shortest_life;
     if needs_topping_up {
         spec.at_least = Count(fewest as u64);
     } else if spec.cycle.is_none() {
-        spec.bursts.push(Burst { count: Range::fixed(fewest.max(1.0)), ..Default::default() });
+        spec.bursts.insert(0, Burst { count: Range::fixed(fewest.max(1.0)), ..Default::default() });
     } else {
         notes.add("rate", "the one extra particle at the very start is left out");
     }
-    if fewest.max(1.0) + spec.rate * emitting.min(spec.lifetime.max) > most {
+    if fewest.max(1.0) + caught_up + spec.rate * emitting.min(spec.lifetime.max) > most {
         spec.limit = Some(Count(most as u64));
     }
 }
@@ -116,7 +148,7 @@ fn counts(spec: &mut Emitter, [fewest, most]: [f64; 2], notes: &mut Notes) {
 pub(super) fn place(source: &Source, spec: &mut Emitter, notes: &mut Notes) -> anyhow::Result<()> {
     let block = source.block;
     let (across, up) = (block.low("X Offset")?, block.low("Y Offset")?);
-    spec.offset = Vector { x: across.mean, y: -up.mean };
+    spec.offset = Vector { x: spec.offset.x + across.mean, y: spec.offset.y - up.mean };
 
     let section = block.section("Spawn Shape")?;
     let shape = section.choice("shape", &["point", "line", "square", "ellipse"])?;

@@ -40,15 +40,18 @@ impl<'a> Pictures<'a> {
         paths: &[&str],
         mode: &str,
         is_stretched: bool,
+        notes: &mut Notes,
     ) -> anyhow::Result<(Picture, [f64; 2])> {
         ensure!(paths.len() <= MAX_LIST_LEN, "there are more than {MAX_LIST_LEN} images");
         let mut frames = Vec::new();
         for path in paths.iter().take(if mode == "single" { 1 } else { usize::MAX }) {
             self.spend((1, 1))?;
-            frames.push(Picture::named(path, self.effect)?);
-            self.spend(frames[frames.len() - 1].pixels.dimensions())?;
+            match Picture::named(path, self.effect) {
+                Ok(frame) => self.spend(frames.push_mut(frame).pixels.dimensions())?,
+                Err(error) => notes.add("sprite", format!("{error:#}")),
+            }
         }
-        ensure!(!frames.is_empty(), "the file names no texture");
+        ensure!(!frames.is_empty(), "there is no texture");
         // Each random image is drawn at the particle's width, but all animated ones at one scale.
         let sizes = || frames.iter().map(|frame| frame.pixels.dimensions());
         let (widest, tallest) =
@@ -86,10 +89,14 @@ pub(super) fn translate(
     let mode = block.section("Options")?.choice("spriteMode", &["single", "random", "animated"])?;
     let width = source.over_life(if block.has("Scale") { "Scale" } else { "X Scale" })?;
     let has_height = block.has("Y Scale") && block.active("Y Scale")?.is_some();
-    let (mut picture, margins) =
-        notes.or_stand_in(pictures.load(&block.images, mode, has_height)).unzip();
+    let loaded = pictures.load(&block.images, mode, has_height, &mut notes);
+    let (mut picture, margins) = notes.or_stand_in(loaded).unzip();
     let [across, down] = margins.unwrap_or([1.0; 2]);
-    let unsigned = |roll: Roll| Roll::new(roll.mean.abs(), roll.half).floored().times(across);
+    // A negative scale only mirrors the picture.
+    let unsigned = |roll: Roll| {
+        let [right, left] = [roll, roll.times(-1.0)].map(Roll::floored);
+        Roll::new(right.mean + left.mean, right.half + left.half).times(across)
+    };
 
     let widths = width.as_product();
     spec.size = unsigned(widths.roll).range();

@@ -51,6 +51,9 @@ pub fn translate(text: &str, path: &Path) -> anyhow::Result<Vec<Sketch>> {
             "",
             "`behind` was a hint for the game; play it on a lower layer",
         );
+        for line in &block.unknown {
+            notes.add("", format!("what starts on line {line} is not known, and was dropped"));
+        }
         look::translate(&source, &mut pictures, spec, notes)
     };
     text::blocks(text)?.iter().map(sketch).collect()

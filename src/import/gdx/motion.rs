@@ -20,9 +20,12 @@ pub(super) fn translate(
     if moves {
         let speed = source.over_life("Velocity")?;
         launch(&speed, &angle, spec, notes);
-        let (at_birth, head_start) =
-            (source.block.scaled("Velocity")?.at(0.0), source.head_start.mean);
-        spec.start_distance = at_birth.times(head_start).range();
+        let skipped = |header| {
+            let mean = source.block.scaled(header)?.mean_over(0.0..source.skipped);
+            anyhow::Ok(mean.times(source.head_start.mean))
+        };
+        spec.start_distance = skipped("Velocity")?.range();
+        (spec.offset.x, spec.offset.y) = (skipped("Wind")?.mean, -skipped("Gravity")?.mean);
         drift(source.over_life("Wind")?, 0, spec, notes);
         drift(source.over_life("Gravity")?, 1, spec, notes);
     }
@@ -47,8 +50,11 @@ pub(super) fn translate(
 
     if source.option("aligned")? && moves {
         spec.align = Align::Motion;
-        let is_bent =
-            !spec.forces.is_empty() || spec.gravity != Default::default() || angle.changes();
+        start.mean += if spec.speed.min + spec.speed.max < 0.0 { 180.0 } else { 0.0 };
+        let is_bent = !spec.forces.is_empty()
+            || spec.gravity != Default::default()
+            || angle.changes()
+            || spec.speed.min * spec.speed.max < 0.0;
         notes.add_if(
             is_bent,
             "align",
@@ -73,16 +79,16 @@ fn launch(speed: &Scaled, angle: &Scaled, spec: &mut Emitter, notes: &mut Notes)
     let times = keys::times(speed.keys.iter().chain(&angle.keys).map(|key| key.0));
     let widest = times.iter().map(|&time| angle.at(time).half).fold(0.0, f64::max);
     let start = angle.at(0.0).mean;
-    // A cone that stays a whole circle looks the same however it turns.
     let is_round = widest >= 180.0 && !angle.changes();
     aim(spec, Roll::new(-start, if is_round { widest } else { widest.min(180.0) }), notes);
+    // The middle of a whole circle matters where the cone later closes on it.
     if !is_round {
         spec.direction = (180.0 - start).rem_euclid(360.0) - 180.0;
-        let reversal =
-            |time: f64| if speed.at(time).mean * speeds.roll.mean < 0.0 { 180.0 } else { 0.0 };
-        spec.heading_over_life =
-            keys::curve(&times, |time| start - angle.at(time).mean + reversal(time));
     }
+    let reversal =
+        |time: f64| if speed.at(time).mean * speeds.roll.mean < 0.0 { 180.0 } else { 0.0 };
+    spec.heading_over_life =
+        keys::curve(&times, |time| start - angle.at(time).mean + reversal(time));
     if widest > 0.0 && angle.changes() {
         spec.spread_over_life = keys::curve(&times, |time| angle.at(time).half / widest.min(180.0));
         notes.add_if(angle.low.varies() && angle.high.varies(), "spread_over_life", TWO_ROLLS);

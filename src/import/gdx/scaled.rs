@@ -1,5 +1,7 @@
 //! libGDX's one kind of changing value, and its nearest forms in ours.
 
+use std::ops::Range;
+
 use emberfx::format::Key;
 
 use crate::import::keys::{self, between};
@@ -44,6 +46,16 @@ impl Scaled {
     pub fn at(&self, time: f64) -> Roll {
         let [low, high] = self.terms(time).map(|(roll, share)| roll.times(share));
         low.plus(high)
+    }
+
+    /// Over part of its curve.
+    pub fn mean_over(&self, part: Range<f64>) -> Roll {
+        const STEPS: u32 = 100;
+        let time = |step: u32| {
+            part.start + (part.end - part.start) * (f64::from(step) + 0.5) / f64::from(STEPS)
+        };
+        let rolls = (0..STEPS).map(|step| self.at(time(step)).times(f64::from(STEPS).recip()));
+        rolls.fold(Roll::default(), |sum, it| Roll::new(sum.mean + it.mean, sum.half + it.half))
     }
 
     pub fn times(&self) -> Vec<f64> {

@@ -13,10 +13,13 @@ use crate::import::number;
 use crate::import::sketch::Roll;
 
 /// The editor makes a handful. This leaves room for the keys that translation adds.
-const MAX_KEYS: usize = 200;
+const MAX_KEYS: usize = 100;
 /// More than a file with the most emitters that we can hold would need.
 const MAX_LINES: usize = 200_000;
 const FIRST_HEADER: &str = "delay";
+const HEADERS: &str = "Delay, Duration, Count, Emission, Life, Life Offset, X Offset, Y Offset, \
+    Spawn Shape, Spawn Width, Spawn Height, Scale, X Scale, Y Scale, Velocity, Angle, Rotation, \
+    Wind, Gravity, Tint, Transparency, Options";
 
 /// One emitter.
 pub struct Block<'a> {
@@ -25,6 +28,8 @@ pub struct Block<'a> {
     /// By header, in lower case.
     sections: HashMap<String, Section<'a>>,
     pub images: Vec<&'a str>,
+    /// The lines at which something starts that libGDX does not have.
+    pub unknown: Vec<usize>,
 }
 
 pub struct Section<'a> {
@@ -63,13 +68,21 @@ pub fn blocks(text: &str) -> anyhow::Result<Vec<Block<'_>>> {
 
 fn block<'a>(lines: &[&'a str], start: usize, end: usize) -> anyhow::Result<Block<'a>> {
     let name = start.checked_sub(1).map_or("", |at| lines[at]);
-    let mut block = Block { name, line: start + 1, sections: HashMap::new(), images: Vec::new() };
+    let mut block = Block {
+        name,
+        line: start + 1,
+        sections: HashMap::new(),
+        images: Vec::new(),
+        unknown: Vec::new(),
+    };
     let mut rest =
         (start..end).map(|at| (at + 1, lines[at])).filter(|(_, text)| !text.is_empty()).peekable();
     while let Some((line, text)) = rest.next() {
         let name = header(text).unwrap_or_default();
         if name.to_lowercase().starts_with("image path") {
-            block.images = rest.map(|(_, path)| path).collect();
+            block.images =
+                lines[line..end].iter().copied().take_while(|it| !it.is_empty()).collect();
+            block.unknown.extend(rest.nth(block.images.len()).map(|(line, _)| line));
             break;
         }
         let mut section = Section { header: name, line, values: HashMap::new() };
@@ -80,9 +93,17 @@ fn block<'a>(lines: &[&'a str], start: usize, end: usize) -> anyhow::Result<Bloc
             let earlier = section.values.insert(key.trim().to_lowercase(), (line, value.trim()));
             ensure!(earlier.is_none(), "`{}` on line {line} is given twice", printable(key));
         }
+        block
+            .unknown
+            .extend((!HEADERS.split(", ").any(|it| it.eq_ignore_ascii_case(name))).then_some(line));
         let earlier = block.sections.insert(name.to_lowercase(), section);
         ensure!(earlier.is_none(), "`- {} -` on line {line} is given twice", printable(name));
     }
+    ensure!(
+        !block.section("Options")?.text("behind").is_empty(),
+        "the emitter on line {} is cut short",
+        block.line
+    );
     Ok(block)
 }
 

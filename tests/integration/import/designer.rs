@@ -105,7 +105,7 @@ fn run(settings: &BTreeMap<String, f64>, down: f64, times: &[f64]) -> Vec<(f64, 
             });
             particles.push(Particle {
                 // Steady births are spread through the frame.
-                age: if get("particleLifespan") > 0.0 {
+                age: if get("particleLifespan") > DT {
                     -DT * f64::from(number) / count
                 } else {
                     0.0
@@ -185,6 +185,8 @@ fn bursts_refills_caps_random_colours_and_blends_match() {
     let colours = "startColorVarianceRed=0.7 startColorVarianceAlpha=0.4 finishColorVarianceGreen=0.9 finishColorVarianceBlue=0.5";
     for (case, times) in [
         ("particleLifespan=0 particleLifespanVariance=1 duration=0.01", [0.1, 0.5, 1.1]),
+        ("particleLifespan=0.001 particleLifespanVariance=1 duration=0.01", [0.1, 0.5, 1.1]),
+        ("particleLifespan=0.1 particleLifespanVariance=0.05 duration=0.02", [0.05, 0.1, 1.0]),
         ("particleLifespan=0 particleLifespanVariance=1", [0.2, 0.7, 2.0]),
         ("particleLifespan=0.3 particleLifespanVariance=1", [0.2, 0.7, 2.0]),
         ("duration=0.5 startParticleSizeVariance=0.3", [0.4, 1.0, 2.0]),

@@ -129,18 +129,19 @@ fn a_bad_file_is_explained_and_stops_no_other() {
         .unwrap()
         .to_writer_binary(&mut binary_atlas)
         .unwrap();
-    let cases: [(Vec<u8>, &str); 13] = [
+    let cases: [(Vec<u8>, &str); 14] = [
         (atlas.into(), "a sprite atlas"),
         (binary_atlas, "a sprite atlas"),
         (r#"{"lifetime": {"min": 1}, "frequency": 1}"#.into(), "PixiJS"),
         (picture([1, 1], [0; 4], ImageFormat::Png), "it is an image"),
+        (gdx[..gdx.find("additive").unwrap()].into(), "is cut short"),
         (" \n".into(), "it is empty"),
         ("Effect(emitters: [])".into(), "not a Particle Designer effect"),
         (designer("plist", "")[..400].into(), "not well-formed XML"),
         (designer("binary", "")[..400].into(), "damaged binary plist"),
         (
             text_of("pex").replace("\"60\"", "\"NaN\"").into(),
-            "`angle` on line 2: `NaN` is not within",
+            "`angle` on line 2: `NaN` is not a number",
         ),
         (text_of("pex").replace("20000", "20,000").into(), "decimals or thousands"),
         (

@@ -195,7 +195,7 @@ impl Emitter {
     fn run(self, times: &[f64]) -> Vec<(f64, Vec<Seen>)> {
         let (rng, mut particles, mut owed, mut moments) =
             (&mut rng(2), Vec::new(), 1.0, Vec::new());
-        let rate = self.rate.rolled(rng);
+        let (rate, mut waited) = (self.rate.rolled(rng), 0.0_f64);
         for now in (0..=(times[times.len() - 1] * 1000.0) as u32).step_by(2).map(f64::from) {
             particles.retain(|&(_, end, _)| end > now);
             let clock =
@@ -203,7 +203,10 @@ impl Emitter {
                     - self.delay;
             if (0.0..self.duration.max(2.0)).contains(&clock) {
                 let through = if self.duration > 0.0 { clock / self.duration } else { 1.0 };
-                owed += rate(through).max(0.0) / 500.0;
+                waited += 0.002;
+                if rate(through) > 0.0 {
+                    owed += rate(through) * std::mem::take(&mut waited);
+                }
                 let wanted = (particles.len() + owed as usize).clamp(self.count[0], self.count[1]);
                 owed = owed.fract();
                 while particles.len() < wanted {
@@ -294,11 +297,30 @@ fn each_kind_of_timing_shape_and_motion_matches() {
                 ..PLAIN
             },
         ),
+        (
+            "pause",
+            Emitter { rate: PLAIN.rate.along(&[(0.0, 1.0), (0.4, 1.0), (0.5, 0.0)]), ..PLAIN },
+        ),
+        (
+            "reversing circle",
+            Emitter {
+                speed: Some(high(-200.0, -200.0).from(100.0, 100.0).along(RISE)),
+                angle: high(0.0, 360.0),
+                ..PLAIN
+            },
+        ),
         ("no duration", Emitter { duration: 0.0, rate: PLAIN.rate.along(dip), ..varied }),
         ("burst", Emitter { duration: 30.0, count: [9000, 9000], is_continuous: false, ..varied }),
         ("floor", Emitter { count: [8000, 20_000], rate: high(3000.0, 3000.0), ..varied }),
         ("cap", Emitter { count: [0, 6000], ..varied }),
-        ("life offset", Emitter { life_offset: Some(high(100.0, 100.0)), ..PLAIN }),
+        (
+            "life offset",
+            Emitter {
+                life_offset: Some(high(100.0, 100.0)),
+                drift: [Some(high(300.0, 300.0)), fall],
+                ..PLAIN
+            },
+        ),
         (
             "offsets",
             Emitter {
