@@ -37,6 +37,7 @@ pub fn run() {
         ("floor, child on death", child("Death", "bursts: [(count: 1)]")),
         ("floor, child on collision", child("Collision", "bursts: [(count: 1)]")),
         ("floor, child while alive", child("Alive", "rate: 1")),
+        ("floor, dense child while alive", child("Alive", "per_distance: 0.1")),
         ("ribbon of 0.1 s", "ribbon: (seconds: 0.1),".into()),
         ("colour list", "color: [\"#f00\", \"#00f\"],".into()),
         ("end size", "end_size: (1, 9),".into()),

@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use fearless_simd::prelude::*;
 use serde::de::value::SeqAccessDeserializer;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -60,6 +61,12 @@ pub(crate) fn srgb_bytes() -> &'static [u8; LIGHT_STEPS] {
         })
     });
     &TABLE
+}
+
+/// The two 16-bit channels in each lane.
+#[inline(always)]
+pub(crate) fn halves<S: Simd>(words: S::u32s) -> [S::f32s; 2] {
+    [(words & 0xffff).cast_signed().to_float(), (words >> 16).cast_signed().to_float()]
 }
 
 impl FromStr for Color {

@@ -5,7 +5,7 @@ use super::key::Key;
 use super::look::Look;
 use super::number::Range;
 use super::outline::Outline;
-use super::spec::{Align, Collision, EffectSpec, Emitter, Force, Trigger};
+use super::spec::{Align, Collision, Driven, EffectSpec, Emitter, Force, Space, Trigger};
 use super::texture::Texture;
 
 /// `rate_over_cycle` is followed in this many even slices, each at the curve's mean there.
@@ -58,6 +58,29 @@ pub(crate) struct Ticking {
     pub tracks_heading: bool,
     /// Whether any child waits for each [`Moment`].
     pub is_watched: [bool; 4],
+    /// The births of the children that ride on its particles, where all are steady.
+    pub riders: Option<Vec<Rider>>,
+}
+
+/// A child whose births depend on nothing but its parent's age and distance.
+#[derive(Debug)]
+pub(crate) struct Rider {
+    pub delay: f32,
+    pub rate: f32,
+    pub per_distance: f32,
+}
+
+impl Rider {
+    fn new(child: &Emitter) -> Option<Self> {
+        let is_steady = child.bursts.is_empty()
+            && child.cycle.is_none()
+            && child.delay.min == child.delay.max
+            && Key::all_are(&child.rate_over_cycle, 1.0)
+            && child.driven.iter().all(|drive| drive.field != Driven::Rate);
+        let [delay, rate, per_distance] =
+            [child.delay.min, child.rate, child.per_distance].map(|it| it as f32);
+        is_steady.then_some(Self { delay, rate, per_distance })
+    }
 }
 
 impl EffectSpec {
@@ -108,7 +131,7 @@ pub(super) fn plans(
             births_end: emitter.timed_births_end().max(emitter.trail_end()),
             rate_slices: rate_slices(emitter),
             lifetime_over_cycle: unless(&emitter.lifetime_over_cycle, 1.0),
-            ticking: ticking(emitter, &look, &children),
+            ticking: ticking(spec, emitter, &look, &children),
             parent: parents[position],
             drives: drives.collect(),
             look,
@@ -156,13 +179,22 @@ fn unless(keys: &[Key<f64>], plain: f64) -> Option<Curve> {
     (!Key::all_are(keys, plain)).then(|| Curve::new(keys))
 }
 
-fn ticking(emitter: &Emitter, look: &Look, children: &[(usize, Moment)]) -> Option<Ticking> {
+fn ticking(
+    spec: &EffectSpec,
+    emitter: &Emitter,
+    look: &Look,
+    children: &[(usize, Moment)],
+) -> Option<Ticking> {
     let drifts = emitter.forces.iter().enumerate().filter_map(|(position, force)| match force {
         Force::Drift(drift) => Some((position, [drift.x, drift.y], Curve::new(&drift.over_life))),
         _ => None,
     });
     let moments = [Moment::Birth, Moment::Alive, Moment::Death, Moment::Collision];
+    let riders = children.iter().filter(|child| child.1 == Moment::Alive);
+    let riders: Option<_> = riders.map(|child| Rider::new(&spec.emitters[child.0])).collect();
     let ticking = Ticking {
+        // The distance that a local space covers is not its particles' own.
+        riders: riders.filter(|_| emitter.space == Space::World),
         speed_over_life: unless(&emitter.speed_over_life, 1.0),
         heading_over_life: unless(&emitter.heading_over_life, 0.0),
         spread_over_life: unless(&emitter.spread_over_life, 1.0),

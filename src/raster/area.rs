@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Simd, f32x8};
+use fearless_simd::{f32x16, i32x16, prelude::*};
+
+use super::band::{ROWS, pixel_centres};
 
 /// An upright box, in the target's pixels.
 #[derive(Clone, Copy)]
@@ -40,41 +42,37 @@ impl Quad {
         Area { centre: self.centre, reach: [x * cos + y * sin, x * sin + y * cos] }
     }
 
+    /// Each of a band's `rows`, and those of `columns` in which it crosses this. A thin slanted
+    /// quad fills little of its upright box.
     #[inline(always)]
-    pub fn crossings(&self) -> Crossings {
-        // Where two sides are nearly level, they bound the rows and not the columns.
-        let between = |reach: f32, across: f32, down: f32| match across.abs() > 1e-3 {
-            true => [-down / across, (reach + 0.01) / across.abs()],
-            false => [0.0, f32::MAX],
-        };
-        let [cos, sin] = self.way;
-        Crossings {
-            centre: self.centre,
-            strips: [between(self.reach[0], cos, sin), between(self.reach[1], -sin, cos)],
+    pub fn crossings<S: Simd>(
+        &self,
+        simd: S,
+        [columns, rows]: [Range<usize>; 2],
+    ) -> impl Iterator<Item = (usize, Range<usize>)> + use<S> {
+        let down = pixel_centres::<S, f32x16<S>>(simd, rows.start) - self.centre[1];
+        let [first, last] = [columns.start as i32 as f32, columns.end as i32 as f32];
+        let (mut start, mut end, [cos, sin]) =
+            (f32x16::splat(simd, first), f32x16::splat(simd, last), self.way);
+        for (reach, across, along) in [(self.reach[0], cos, sin), (self.reach[1], -sin, cos)] {
+            // Two sides that are nearly level bound the rows and not the columns.
+            if across.abs() > 1e-3 {
+                let middle = down * (-along / across) + (self.centre[0] + 0.5);
+                let half = (reach + 0.01) / across.abs();
+                (start, end) = (start.max_precise(middle - half), end.min_precise(middle + half));
+            }
         }
+        let starts: [i32; ROWS] = start.min(last).to_int::<i32x16<S>>().to_array();
+        let ends: [i32; ROWS] = end.max(first).to_int::<i32x16<S>>().to_array();
+        (0..ROWS)
+            .zip(rows)
+            .map(move |(line, row)| (row, starts[line] as usize..ends[line] as usize))
     }
 
     /// Pixels from its centre, along its width and along its height.
     #[inline(always)]
-    pub fn local<S: Simd>(&self, x: f32x8<S>, y: f32) -> [f32x8<S>; 2] {
+    pub fn local<S: Simd, F: SimdFloat<S, Element = f32>>(&self, x: F, y: f32) -> [F; 2] {
         let ([cos, sin], x, y) = (self.way, x - self.centre[0], y - self.centre[1]);
         [x * cos + y * sin, x * -sin + y * cos]
-    }
-}
-
-/// Where rows cross a [`Quad`]. A thin slanted one fills little of its upright box.
-pub(super) struct Crossings {
-    centre: [f32; 2],
-    /// For each pair of sides: how far the middle between them moves for each row, and half the gap.
-    strips: [[f32; 2]; 2],
-}
-
-impl Crossings {
-    #[inline(always)]
-    pub fn pixels(&self, row: usize, within: Range<usize>) -> Range<usize> {
-        let down = row as i32 as f32 + 0.5 - self.centre[1];
-        self.strips.iter().fold(within, |within, [slope, half]| {
-            Area { centre: [self.centre[0] + slope * down; 2], reach: [*half; 2] }.pixels(0, within)
-        })
     }
 }

@@ -9,7 +9,7 @@ use super::bitmap::Alpha;
 use crate::effect::color::{LIGHT_STEPS, srgb_bytes};
 use crate::sprites::Mix;
 
-/// Pixels drawn at once where each needs a load of its own, and so an empty lane is not free.
+/// Pixels that are encoded at once, or drawn at once in a ribbon, which is seldom wider.
 pub(super) const SPAN: usize = 8;
 /// The most drawn at once anywhere.
 pub(super) const MAX_SPAN: usize = 16;
@@ -61,22 +61,28 @@ impl Band {
         color: [F; 4],
         mix: Mix,
     ) {
-        let through = -color[3] + 1.0;
-        for (channel, part) in color.into_iter().enumerate() {
-            let start = ((row - self.top) * 4 + channel) * self.stride + column;
-            let values = &mut self.planes[start..start + F::LEN];
-            let behind = F::from_slice(simd, values);
-            let blended = match mix {
-                Mix::Over => behind * through + part,
-                Mix::Screen => behind * (-part + 1.0) + part,
-                Mix::Multiply if channel < 3 => behind * (through + part),
+        let (first, through) = ((row - self.top) * 4 * self.stride + column, -color[3] + 1.0);
+        let (kept, added) = match mix {
+            Mix::Over => ([through; 4], color),
+            Mix::Screen => ([-color[0] + 1.0, -color[1] + 1.0, -color[2] + 1.0, through], color),
+            Mix::Multiply => {
                 // With nothing behind it yet, a stain is kept as black that darkens by as much.
-                Mix::Multiply => {
-                    (behind - 1.0) * (through + (color[0] + color[1] + color[2]) / 3.0) + 1.0
-                }
-            };
+                let (grey, none) =
+                    (through + (color[0] + color[1] + color[2]) * (1.0 / 3.0), F::splat(simd, 0.0));
+                (
+                    [through + color[0], through + color[1], through + color[2], grey],
+                    [none, none, none, -grey + 1.0],
+                )
+            }
+        };
+        let stride = self.stride;
+        let planes = &mut self.planes[first..first + 3 * stride + F::LEN];
+        for channel in 0..4 {
+            let values = &mut planes[channel * stride..][..F::LEN];
             // A GPU's target saturates at each blend, which shows when smoke covers fire.
-            blended.min(1.0).store_slice(values);
+            (F::from_slice(simd, values) * kept[channel] + added[channel])
+                .min(1.0)
+                .store_slice(values);
         }
     }
 

@@ -13,7 +13,7 @@ mod upright;
 
 use std::collections::HashMap;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 pub use bitmap::{Alpha, Bitmap};
@@ -65,7 +65,7 @@ impl CpuRenderer {
             band.reset(number * ROWS, width, background);
             for entries in bin.chunk_by(|a, b| a[0] == b[0]) {
                 let batch = &sprites.batches()[entries[0][0] as usize];
-                dispatch!(level, simd => self.draw_batch(simd, band, batch, entries, camera, sprites));
+                self.draw_batch(level, band, batch, entries, camera, sprites);
             }
             dispatch!(level, simd => band.write(simd, alpha, empty, pixels));
         });
@@ -100,29 +100,29 @@ impl CpuRenderer {
         }
     }
 
-    #[inline(always)]
-    fn draw_batch<S: Simd>(
+    /// Each kind is dispatched by itself, so that none has to share its registers with the others.
+    fn draw_batch(
         &self,
-        simd: S,
+        level: Level,
         band: &mut Band,
         batch: &Batch,
         entries: &[[u32; 2]],
         camera: Camera,
         sprites: &SpriteList,
     ) {
-        let layouts = &self.layouts[&batch.texture.id()];
-        for at in entries.iter().map(|entry| entry[1] as usize) {
-            match on_target(batch, camera) {
-                Geometry::Upright => Upright::new(sprites.sprite(Geometry::Upright, at), camera)
-                    .draw(simd, band, &batch.texture, layouts, batch.mix),
-                Geometry::Ribbon => {
-                    Piece::new(&sprites.ribbon_pieces()[at], camera).draw(simd, band, batch.mix)
-                }
-                Geometry::Posed => {
-                    Posed::new(sprites.sprite(batch.geometry, at), &batch.texture, camera)
-                        .draw(simd, band, layouts, batch.mix)
-                }
-            }
+        let Batch { texture, geometry, mix, .. } = batch;
+        let (layouts, places) =
+            (&self.layouts[&texture.id()], entries.iter().map(|entry| entry[1] as usize));
+        match on_target(batch, camera) {
+            Geometry::Upright => dispatch!(level, simd => for at in places {
+                Upright::new(sprites.sprite(Geometry::Upright, at), camera).draw(simd, band, texture, layouts, *mix);
+            }),
+            Geometry::Posed => dispatch!(level, simd => for at in places {
+                Posed::new(sprites.sprite(*geometry, at), texture, camera).draw(simd, band, layouts, *mix);
+            }),
+            Geometry::Ribbon => dispatch!(level, simd => for at in places {
+                Piece::new(&sprites.ribbon_pieces()[at], camera).draw(simd, band, *mix);
+            }),
         }
     }
 }

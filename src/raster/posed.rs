@@ -1,9 +1,9 @@
 //! Sprites that are turned, stretched or made from an image.
 
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::prelude::*;
 
 use super::area::Quad;
-use super::band::{Band, SPAN, pixel_centres};
+use super::band::{Band, pixel_centres};
 use super::texels::{FULL, Layouts};
 use crate::effect::spec::Filter;
 use crate::effect::texture::Texture;
@@ -69,12 +69,12 @@ impl<'a> Posed<'a> {
         let (is_nearest, fill) = (self.texture.filter() == Filter::Nearest, self.texture.fill());
         let per_pixel = self.size.map(|side| fill / side);
 
-        let [columns, rows] = band.touch(self.quad.area());
-        let crossings = self.quad.crossings();
-        for row in rows {
-            for column in crossings.pixels(row, columns.clone()).step_by(SPAN) {
-                let local = self.quad.local(pixel_centres(simd, column), row as i32 as f32 + 0.5);
-                let mut sum = [f32x8::splat(simd, 0.0); 4];
+        for (row, columns) in self.quad.crossings(simd, band.touch(self.quad.area())) {
+            for column in columns.step_by(S::f32s::LEN) {
+                let local = self
+                    .quad
+                    .local(pixel_centres::<S, S::f32s>(simd, column), row as i32 as f32 + 0.5);
+                let mut sum = [S::f32s::splat(simd, 0.0); 4];
                 for &tap in taps {
                     let u = (local[0] + tap * self.spread[0]) * per_pixel[0] + 0.5;
                     let v = (local[1] + tap * self.spread[1]) * per_pixel[1] + 0.5;
@@ -95,13 +95,13 @@ impl<'a> Posed<'a> {
 
     /// How much of each pixel lies inside the sprite along one axis.
     #[inline(always)]
-    fn edge<S: Simd>(&self, simd: S, axis: usize, local: f32x8<S>) -> f32x8<S> {
+    fn edge<S: Simd>(&self, simd: S, axis: usize, local: S::f32s) -> S::f32s {
         let half = self.size[axis].abs() / 2.0;
         let inside = match self.texture.filter() {
             _ if self.texture.fill() < 1.0 => local.abs().simd_lt(self.quad.reach[axis]),
             Filter::Nearest => local.simd_ge(-half) & local.simd_lt(half),
             Filter::Smooth => return (-local.abs() + (half + 0.5)).max(0.0).min(1.0),
         };
-        inside.select(f32x8::splat(simd, 1.0), f32x8::splat(simd, 0.0))
+        inside.select(S::f32s::splat(simd, 1.0), S::f32s::splat(simd, 0.0))
     }
 }

@@ -24,7 +24,7 @@ impl Piece {
         );
         let ways = piece.ways.map(|way| camera.turned(way));
         let reach = widths[0].max(widths[1]) / 2.0 + 0.5;
-        let length = (b[0] - a[0]).hypot(b[1] - a[1]);
+        let length = ((b[0] - a[0]).powi(2) + (b[1] - a[1]).powi(2)).sqrt();
         Self {
             quad: Quad {
                 centre: [0, 1].map(|axis| (a[axis] + b[axis]) / 2.0),
@@ -43,32 +43,34 @@ impl Piece {
 
     #[inline(always)]
     pub fn draw<S: Simd>(&self, simd: S, band: &mut Band, mix: Mix) {
-        let [columns, rows] = band.touch(self.quad.area());
-        let crossings = self.quad.crossings();
-        let spans = |row| {
-            crossings.pixels(row, columns.clone()).step_by(SPAN).map(move |column| (row, column))
-        };
-        for (row, column) in rows.flat_map(spans) {
-            let (x, y) = (pixel_centres(simd, column), row as f32 + 0.5);
-            let ([past_start, _], [past_end, off_line]) =
-                (self.cuts[0].local(x, y), self.cuts[1].local(x, y));
-            let inside = past_start.simd_ge(0.0)
-                & past_end.simd_lt(0.0)
-                & off_line.abs().simd_lt(self.quad.reach[1]);
-            if !inside.any_true() {
-                continue;
+        for (row, columns) in self.quad.crossings(simd, band.touch(self.quad.area())) {
+            for column in columns.step_by(SPAN) {
+                self.draw_span(simd, band, [column, row], mix);
             }
-            let nothing = f32x8::splat(simd, 0.0);
-            let share = inside.select(past_start / (past_start - past_end), nothing);
-            let width = share * (self.widths[1] - self.widths[0]) + self.widths[0];
-            let coverage = inside
-                .select((width * 0.5 + 0.5 - off_line.abs()).max(0.0).min(width.min(1.0)), nothing);
-            let mut color = [nothing; 4];
-            for (channel, part) in color.iter_mut().enumerate() {
-                let [older, newer] = self.colors.map(|color| color[channel]);
-                *part = (share * (newer - older) + older) * coverage;
-            }
-            band.blend(simd, [column, row], color, mix);
         }
+    }
+
+    #[inline(always)]
+    fn draw_span<S: Simd>(&self, simd: S, band: &mut Band, [column, row]: [usize; 2], mix: Mix) {
+        let (x, y) = (pixel_centres::<S, f32x8<S>>(simd, column), row as i32 as f32 + 0.5);
+        let ([past_start, _], [past_end, off_line]) =
+            (self.cuts[0].local(x, y), self.cuts[1].local(x, y));
+        let inside = past_start.simd_ge(0.0)
+            & past_end.simd_lt(0.0)
+            & off_line.abs().simd_lt(self.quad.reach[1]);
+        if !inside.any_true() {
+            return;
+        }
+        let nothing = f32x8::splat(simd, 0.0);
+        let share = inside.select(past_start / (past_start - past_end), nothing);
+        let width = share * (self.widths[1] - self.widths[0]) + self.widths[0];
+        let coverage = inside
+            .select((width * 0.5 + 0.5 - off_line.abs()).max(0.0).min(width.min(1.0)), nothing);
+        let mut color = [nothing; 4];
+        for (channel, part) in color.iter_mut().enumerate() {
+            let [older, newer] = self.colors.map(|color| color[channel]);
+            *part = (share * (newer - older) + older) * coverage;
+        }
+        band.blend(simd, [column, row], color, mix);
     }
 }

@@ -5,6 +5,7 @@ use fearless_simd::{f32x16, i32x16, prelude::*};
 use super::area::Area;
 use super::band::{Band, ROWS, pixel_centres};
 use super::texels::{FULL, Layouts};
+use crate::effect::color::halves;
 use crate::effect::texture::Texture;
 use crate::sprites::{Camera, Mix, Sprite};
 
@@ -169,8 +170,7 @@ impl<S: Simd> Across<S> {
     #[inline(always)]
     fn filter(&self, simd: S, texels: &[u16]) -> S::f32s {
         let pairs: S::u32s = S::u16s::from_slice(simd, texels).swizzle_dyn(self.picks).bitcast();
-        let left = (pairs & 0xffff).cast_signed().to_float::<S::f32s>();
-        let right = (pairs >> 16).cast_signed().to_float::<S::f32s>();
+        let [left, right] = halves::<S>(pairs);
         left + (right - left) * self.fractions
     }
 }

@@ -21,6 +21,7 @@ impl Emitter {
     /// Bears what is due since the last call, as far as `shared.room` and its own limit allow.
     #[inline(always)]
     pub fn emit(&mut self, setting: Setting, shared: &mut Shared) {
+        shared.surfaces.forget();
         if !self.runs.is_empty() {
             dispatch!(shared.level, simd => self.emit_for_parents(simd, setting, shared));
         } else if self.own_run.is_some() && !setting.pose.stopped {

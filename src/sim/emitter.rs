@@ -12,7 +12,7 @@ use super::pose::{Factors, Pose};
 use super::scene::Scene;
 use super::schedule::{Schedule, Tempo};
 use super::shared::Shared;
-use super::tick::{self, Outbox, PIECES, Ticker, age_pieces, gather_surfaces};
+use super::tick::{self, Outbox, PIECES, Ticker, age_pieces};
 use crate::effect::plan::{Moment, Ticking};
 use crate::effect::spec::{Driven, Trigger};
 use crate::effect::{Effect, Plan};
@@ -165,6 +165,7 @@ impl Emitter {
     ) {
         let (scene, from) =
             (self.scene(setting.plan, setting.pose, shared.view), self.ticked_until);
+        shared.surfaces.forget();
         let pieces = self.ribbons.len();
         age_pieces(simd, &mut self.ribbons, &scene, seconds_passed, &mut shared.pool);
         shared.room += pieces - self.ribbons.len();
@@ -344,16 +345,16 @@ impl OwnRun {
 /// A ticker for one emitter, and the pool, which it does not borrow.
 #[inline(always)]
 pub(super) fn ticker<'a>(
-    setting: Setting,
+    setting: Setting<'a>,
     scene: &'a Scene,
     ticking: &'a Ticking,
     dice: Dice,
     ribbons: &'a mut Table,
     shared: &'a mut Shared,
 ) -> (Ticker<'a>, &'a mut Pool) {
-    let Shared { surfaces, colliders, cues, events, room, dropped, pool, max_runs, .. } = shared;
-    gather_surfaces(scene, &setting.effect.spec().colliders, colliders, surfaces);
+    let Shared { surfaces, cues, events, room, dropped, pool, max_runs, .. } = shared;
+    let colliders = &setting.effect.spec().colliders;
     let out = Outbox { cues, cue_limit: *max_runs, events, ribbons, room, dropped };
     let noise_phase = dice.for_trigger(0, Roll::Force) as f32;
-    (Ticker { scene, ticking, emitter: setting.index, surfaces, noise_phase, out }, pool)
+    (Ticker { scene, ticking, emitter: setting.index, colliders, surfaces, noise_phase, out }, pool)
 }

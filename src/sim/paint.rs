@@ -6,6 +6,7 @@ use super::dice::Kept;
 use super::instance::Instance;
 use super::math::MAX_LANES;
 use super::scene::Scene;
+use crate::effect::color::halves;
 use crate::effect::look::{LIFE_STEPS, Light};
 use crate::effect::spec::Driven;
 
@@ -57,10 +58,13 @@ impl<'a> Paint<'a> {
             multiply_each(out, &tints);
         }
         if !self.brightness.is_empty() {
-            for (color, &step) in out.iter_mut().zip(steps.as_slice()) {
-                *color =
-                    brightened(*color, self.brightness[step as usize % LIFE_STEPS], self.only_adds);
-            }
+            let brightness = self.brightness.as_array::<LIFE_STEPS>().expect("it has that length");
+            let factors = S::f32s::from_fn(
+                life.token(),
+                #[inline(always)]
+                |lane| brightness[steps[lane] as usize % LIFE_STEPS],
+            );
+            brighten::<S>(out, factors, self.only_adds);
         }
     }
 
@@ -98,10 +102,21 @@ fn multiply_each(colors: &mut [Light], factors: &[Light]) {
 
 /// Light that a channel cannot hold spills into the other two, as it does on film.
 #[inline(always)]
-fn brightened([red, green, blue, alpha]: Light, brightness: f32, only_adds: bool) -> Light {
-    let (light, full) =
-        ([red, green, blue].map(|part| f32::from(part) * brightness), f32::from(alpha));
-    let spill = (light[0].max(light[1]).max(light[2]) - full).max(0.0) / 2.0;
-    let [red, green, blue] = light.map(|part| (part + spill).min(full) as u16);
-    [red, green, blue, if only_adds { 0 } else { alpha }]
+fn brighten<S: Simd>(colors: &mut [Light], factors: S::f32s, only_adds: bool) {
+    let (simd, parts) = (factors.token(), &mut colors.as_flattened_mut()[..2 * S::u16s::LEN]);
+    let (early, late) = parts.split_at_mut(S::u16s::LEN);
+    let words: [S::u32s; 2] =
+        [S::u16s::from_slice(simd, early).bitcast(), S::u16s::from_slice(simd, late).bitcast()];
+    let (red_green, blue_alpha) = words[0].deinterleave(words[1]);
+    let ([red, green], [blue, full]) = (halves::<S>(red_green), halves::<S>(blue_alpha));
+    let (red, green, blue) = (red * factors, green * factors, blue * factors);
+    let spill = (red.max(green).max(blue) - full).max(0.0) * 0.5;
+    let mut parts = [red_green; 3];
+    for (part, light) in parts.iter_mut().zip([red, green, blue]) {
+        *part = (light + spill).min(full).to_int::<S::i32s>().cast_unsigned();
+    }
+    let alpha = blue_alpha & if only_adds { 0 } else { 0xffff_0000 };
+    let words = (parts[0] | parts[1] << 16).interleave(parts[2] | alpha);
+    words.0.bitcast::<S::u16s>().store_slice(early);
+    words.1.bitcast::<S::u16s>().store_slice(late);
 }

@@ -6,15 +6,12 @@ use super::children::{ChildBirth, Cue, Run};
 use super::events::Events;
 use super::pages::Pool;
 use super::schedule::Queue;
-use super::tick::Surface;
-use crate::effect::spec::Collider;
+use super::tick::Surfaces;
 use crate::sprites::View;
 
 pub(super) struct Shared {
     pub level: Level,
     pub view: View,
-    /// The game's, in the world.
-    pub colliders: Vec<Collider>,
     pub pool: Pool,
     pub events: Events,
     /// Places that the instance at work may still take.
@@ -30,7 +27,7 @@ pub(super) struct Shared {
     pub queue: Queue,
     pub cues: Vec<Cue>,
     pub child_births: Vec<ChildBirth>,
-    pub surfaces: Vec<Surface>,
+    pub surfaces: Surfaces,
 }
 
 impl Shared {
@@ -39,7 +36,6 @@ impl Shared {
         Self {
             level: Level::new(),
             view: View::default(),
-            colliders: Vec::new(),
             pool: Pool::default(),
             events: Events::new(),
             room: 0,
@@ -51,7 +47,7 @@ impl Shared {
             queue: Queue::default(),
             cues: Vec::new(),
             child_births: Vec::new(),
-            surfaces: Vec::new(),
+            surfaces: Surfaces::default(),
         }
     }
 }

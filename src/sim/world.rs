@@ -217,11 +217,10 @@ impl World {
         }
     }
 
-    /// Replaces the game's colliders, which are in the world's coordinates. Every emitter with a
-    /// `collision` meets them all, so pass those near the view and not a whole level's.
+    /// Replaces the game's colliders, which are in the world's coordinates. An emitter with a
+    /// `collision` looks through them each step, and tests its particles against those among them.
     pub fn set_colliders(&mut self, colliders: impl IntoIterator<Item = Collider>) {
-        self.shared.colliders.clear();
-        self.shared.colliders.extend(colliders);
+        self.shared.surfaces.set_colliders(colliders);
     }
 
     /// What the host last said that it shows.

@@ -2,92 +2,21 @@
 
 use fearless_simd::prelude::*;
 
+use super::surfaces::Surface;
 use super::{Flight, Happening, Span, TICK, Ticker};
 use crate::effect::plan::Moment;
-use crate::effect::spec::{Collider, Collision, Vector};
+use crate::effect::spec::Collision;
 use crate::sim::dice::{Kept, Roll};
 use crate::sim::events::EventKind;
-use crate::sim::geometry::{Frame, Pair};
+use crate::sim::geometry::Pair;
 use crate::sim::lanes::Body;
-use crate::sim::scene::Scene;
 
 /// Bounces followed in one tick: enough for a corner. After that, a particle waits for the next.
 const MAX_BOUNCES: usize = 4;
 /// Slower than this into a surface, in px/s and beyond what forces add in two ticks, is resting.
 const RESTING_SPEED: f32 = 5.0;
 /// Pixels that a particle is kept off a surface, so that rounding never puts it on the far side.
-const SKIN: f32 = 0.002;
-
-/// A collider's outline, in an emitter's space.
-#[derive(Clone, Copy)]
-pub(in crate::sim) enum Surface {
-    Line { middle: [f32; 2], direction: [f32; 2], half_length: f32 },
-    Circle { centre: [f32; 2], radius: f32 },
-}
-
-/// Replaces `surfaces` with the effect's colliders and then the game's.
-pub(in crate::sim) fn gather_surfaces(
-    scene: &Scene,
-    of_effect: &[Collider],
-    of_game: &[Collider],
-    surfaces: &mut Vec<Surface>,
-) {
-    surfaces.clear();
-    if matches!(scene.plan.spec.collision, Collision::Ignore) {
-        return;
-    }
-    let (pose, inward) = (scene.pose, &scene.spaces.from_world);
-    let instance = Frame {
-        x_axis: pose.upright([1.0, 0.0]),
-        y_axis: pose.upright([0.0, 1.0]),
-        origin: pose.frame.origin,
-    };
-    let colliders = of_effect
-        .iter()
-        .map(|it| (it, &instance))
-        .chain(of_game.iter().map(|it| (it, &Frame::IDENTITY)));
-    for (collider, frame) in colliders {
-        let place = |point: [f32; 2]| inward.point(frame.point(point));
-        let level = |y: f32| Surface::Line {
-            middle: inward.point([pose.frame.origin[0], y]),
-            direction: inward.vector([inward.scale().recip(), 0.0]),
-            half_length: f32::MAX,
-        };
-        let mut line = |from: [f32; 2], to: [f32; 2]| {
-            let ([x, y], [end_x, end_y]) = (place(from), place(to));
-            let length = (end_x - x).hypot(end_y - y);
-            let (middle, direction) = (
-                [(x + end_x) / 2.0, (y + end_y) / 2.0],
-                [(end_x - x) / length, (end_y - y) / length],
-            );
-            // A little overlap leaves no gap where two lines meet.
-            surfaces.extend((length > 0.0).then_some(Surface::Line {
-                middle,
-                direction,
-                half_length: length / 2.0 + 4.0 * SKIN,
-            }));
-        };
-        match collider {
-            Collider::Line { from, to } => line(from.parts(), to.parts()),
-            Collider::Box { from, to } => {
-                let ([left, top], [right, bottom]) = (from.parts(), to.parts());
-                let corners =
-                    [[left, top], [right, top], [right, bottom], [left, bottom], [left, top]];
-                corners.array_windows().for_each(|&[from, to]| line(from, to));
-            }
-            Collider::Circle { at, radius } => {
-                surfaces.push(Surface::Circle {
-                    centre: place(Vector::parts(at)),
-                    radius: *radius as f32 * frame.scale() * inward.scale(),
-                });
-            }
-            Collider::Floor { y } => surfaces.push(level(frame.point([0.0, *y as f32])[1])),
-            Collider::ViewBottom { height } => {
-                surfaces.push(level(scene.view.origin[1] + scene.view.size[1] - *height as f32))
-            }
-        }
-    }
-}
+pub(super) const SKIN: f32 = 0.002;
 
 /// The first surface on each particle's way.
 struct Hit<S: Simd> {
@@ -113,7 +42,7 @@ impl Ticker<'_> {
         let (mut time, mut left) = (span.from, span.seconds);
         for bounces in 1..=MAX_BOUNCES {
             let way = body.lanes.position - from;
-            let Hit { share, normal } = self.first_hit(simd, from, way);
+            let Hit { share, normal } = self.first_hit(simd, from, way, going);
             going &= share.simd_le(1.0);
             if !going.any_true() {
                 break;
@@ -166,10 +95,18 @@ impl Ticker<'_> {
     }
 
     #[inline(always)]
-    fn first_hit<S: Simd>(&self, simd: S, from: Pair<S>, way: Pair<S>) -> Hit<S> {
+    fn first_hit<S: Simd>(
+        &mut self,
+        simd: S,
+        from: Pair<S>,
+        way: Pair<S>,
+        going: S::mask32s,
+    ) -> Hit<S> {
         let mut first = Hit { share: S::f32s::splat(simd, 2.0), normal: way };
         let (skin, one) = (skin(from), S::f32s::splat(simd, 1.0));
-        for surface in self.surfaces {
+        for surface in
+            self.surfaces.near(simd, self.scene, self.colliders, [from, from + way], going)
+        {
             let (share, normal, touches) = match *surface {
                 Surface::Line { middle, direction, half_length } => {
                     let (direction, offset) =

@@ -7,11 +7,12 @@
 mod collide;
 mod forces;
 mod ribbon;
+mod surfaces;
 
 use fearless_simd::prelude::*;
 
-pub(super) use collide::{Surface, gather_surfaces};
 pub(super) use ribbon::{PIECE_COLUMNS, PIECES, Pieces, age_pieces};
+pub(super) use surfaces::Surfaces;
 
 use super::children::Cue;
 use super::events::{Event, EventKind, Events};
@@ -22,7 +23,7 @@ use super::pages::{Pool, Table};
 use super::scene::{DEATH_SLACK, Scene};
 use super::view::Path;
 use crate::effect::plan::{Moment, Ticking};
-use crate::effect::spec::Collision;
+use crate::effect::spec::{Collider, Collision};
 
 const TICKS_PER_SECOND: f64 = 60.0;
 pub(super) const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
@@ -55,7 +56,9 @@ pub(super) struct Ticker<'a> {
     pub ticking: &'a Ticking,
     /// The emitter's position in its effect.
     pub emitter: usize,
-    pub surfaces: &'a [Surface],
+    /// The effect's own.
+    pub colliders: &'a [Collider],
+    pub surfaces: &'a mut Surfaces,
     /// Shifts the turbulence, so that two instances do not swirl alike.
     pub noise_phase: f32,
     pub out: Outbox<'a>,
@@ -221,8 +224,11 @@ impl Ticker<'_> {
         if self.ticking.is_watched[Moment::Alive as usize] {
             let stretch =
                 Happening { position: origin, seconds: lived, ..Happening::to(body, span.from) };
-            self.cue(simd, Moment::Alive, span.moving & lived.simd_gt(SLIVER), body, &stretch);
-            body.travelled += way.length() * scene.spaces.from_file.scale().recip();
+            let distance = way.length() * scene.spaces.from_file.scale().recip();
+            let wanted =
+                span.moving & lived.simd_gt(SLIVER) & self.may_bear(simd, body, &stretch, distance);
+            self.cue(simd, Moment::Alive, wanted, body, &stretch);
+            body.travelled += distance;
         }
 
         let mut ending = living & body.ends.simd_le(until + 2.0 * DEATH_SLACK);
@@ -249,6 +255,36 @@ impl Ticker<'_> {
         body.travelled = ending.select(S::f32s::splat(simd, -1.0), body.travelled);
     }
 
+    /// Selects the particles on whose `stretch` of path a riding child may have a birth. A cue is
+    /// dear, and at a low rate most would bear nothing. Errs toward yes.
+    #[inline(always)]
+    fn may_bear<S: Simd>(
+        &self,
+        simd: S,
+        body: &Body<S>,
+        stretch: &Happening<S>,
+        distance: S::f32s,
+    ) -> S::mask32s {
+        #[inline(always)]
+        fn passes_whole<S: Simd>(from: S::f32s, more: S::f32s, pace: f32) -> S::mask32s {
+            let margin = (from.abs() + more) * (pace * 1e-5) + (pace * 1e-4 + 2e-3);
+            (from * pace - margin).floor().simd_ne(((from + more) * pace + margin).floor())
+                | margin.simd_gt(0.5)
+        }
+        let Some(riders) = &self.ticking.riders else { return S::mask32s::splat(simd, true) };
+        let mut selected = stretch.seconds.simd_le(1e-4);
+        for rider in riders {
+            if rider.rate > 0.0 {
+                let clock = stretch.time - body.lanes.born - rider.delay;
+                selected |= passes_whole::<S>(clock, stretch.seconds, rider.rate);
+            }
+            if rider.per_distance > 0.0 {
+                selected |= passes_whole::<S>(body.travelled, distance, rider.per_distance);
+            }
+        }
+        selected
+    }
+
     #[inline(always)]
     fn cue<S: Simd>(
         &mut self,
@@ -258,7 +294,7 @@ impl Ticker<'_> {
         body: &Body<S>,
         what: &Happening<S>,
     ) {
-        if !self.ticking.is_watched[moment as usize] {
+        if !self.ticking.is_watched[moment as usize] || !lanes.any_true() {
             return;
         }
         let scene = self.scene;
