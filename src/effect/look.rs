@@ -49,8 +49,10 @@ pub(crate) struct Posing {
 #[derive(Debug)]
 pub(crate) struct RibbonLook {
     pub seconds: f32,
-    pub width_along: Box<[f32; LIFE_STEPS]>,
-    pub color_along: Box<[Light; LIFE_STEPS]>,
+    pub width: f32,
+    pub width_along: Curve,
+    /// `None` where it is always white.
+    pub color_along: Option<Box<[Light; LIFE_STEPS]>>,
 }
 
 impl Look {
@@ -92,12 +94,10 @@ impl Look {
             color_over_life: Box::new(color_over_life),
             ribbon: emitter.ribbon.as_ref().map(|ribbon| RibbonLook {
                 seconds: ribbon.seconds as f32,
-                width_along: Box::new(
-                    Curve::new(&ribbon.width_along)
-                        .sampled()
-                        .map(|part| part * ribbon.width as f32),
-                ),
-                color_along: Box::new(gradient(&ribbon.color_along).map(quantized)),
+                width: ribbon.width as f32,
+                width_along: Curve::new(&ribbon.width_along),
+                color_along: (ribbon.color_along.iter().any(|key| key.value != Color::WHITE))
+                    .then(|| Box::new(gradient(&ribbon.color_along).map(quantized))),
             }),
             texture,
             posing,

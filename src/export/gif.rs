@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use rayon::prelude::*;
+
 use super::film::Film;
 use super::palette::{Census, Palette};
 
@@ -10,6 +12,8 @@ pub const MAX_FPS: f64 = 50.0;
 /// The palette is chosen from this many frames at most, and from no more pixels than this.
 const SAMPLED_FRAMES: usize = 100;
 const SAMPLED_PIXELS: usize = 20_000_000;
+/// Compressing is the slowest step, so this many frames at a time share the cores.
+const PACKED_TOGETHER: usize = 4;
 
 pub fn write(film: &mut Film, out: &mut dyn Write) -> anyhow::Result<()> {
     let [width, height] = film.framing.size;
@@ -26,14 +30,18 @@ pub fn write(film: &mut Film, out: &mut dyn Write) -> anyhow::Result<()> {
     let mut encoder =
         gif::Encoder::new(out, width as u16, height as u16, palette.colors().as_flattened())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    let mut image = gif::Frame { width: width as u16, height: height as u16, ..Default::default() };
+    let blank = gif::Frame { width: width as u16, height: height as u16, ..Default::default() };
     // Rounding each frame's start, and not its length, keeps true time at rates such as 30.
-    let fps = film.take.fps;
+    let (fps, frames, mut waiting) = (film.take.fps, film.take.frames, Vec::new());
     let start = |frame: usize| (frame as f64 * 100.0 / fps).round();
     film.draw_all(|frame, bitmap| {
-        image.delay = (start(frame + 1) - start(frame)) as u16;
-        palette.index(bitmap, image.buffer.to_mut());
-        Ok(encoder.write_frame(&image)?)
+        let delay = (start(frame + 1) - start(frame)) as u16;
+        waiting.push(gif::Frame { delay, buffer: palette.index(bitmap).into(), ..blank.clone() });
+        if waiting.len() == PACKED_TOGETHER || frame + 1 == frames {
+            waiting.par_iter_mut().for_each(gif::Frame::make_lzw_pre_encoded);
+            waiting.drain(..).try_for_each(|image| encoder.write_lzw_pre_encoded_frame(&image))?;
+        }
+        Ok(())
     })?;
     encoder.into_inner()?;
     Ok(())

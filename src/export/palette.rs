@@ -90,22 +90,31 @@ impl Palette {
         &self.colors
     }
 
-    /// Replaces `indices` with a palette entry for each pixel.
-    pub fn index(&mut self, bitmap: &Bitmap, indices: &mut Vec<u8>) {
-        indices.clear();
-        let level = Level::new();
-        let rows = bitmap.pixels().chunks_exact(bitmap.size()[0] as usize);
-        for (row, thresholds) in rows.zip(BAYER.iter().cycle()) {
-            indices.extend(row.iter().enumerate().map(|(column, &pixel)| {
-                let [red, green, blue, _] = pixel;
-                let slot = u32::from_le_bytes(pixel).wrapping_mul(0x9e37_79b9) >> (32 - CACHE_BITS);
-                let mix = &mut self.cache[slot as usize];
-                if mix.color != [red, green, blue] {
-                    *mix = dispatch!(level, _ => best_mix(&self.planes, [red, green, blue]));
+    /// A palette entry for each pixel.
+    pub fn index(&mut self, bitmap: &Bitmap) -> Vec<u8> {
+        /// Most runs of this many pixels are all background, which is entry 0.
+        const RUN: usize = 16;
+        let (level, width, [red, green, blue]) =
+            (Level::new(), bitmap.size()[0] as usize, self.colors[0]);
+        let (background, mut indices) =
+            ([[red, green, blue, 255]; RUN], vec![0; bitmap.pixels().len()]);
+        let rows = bitmap.pixels().chunks_exact(width).zip(indices.chunks_exact_mut(width));
+        for ((row, indices), thresholds) in rows.zip(BAYER.iter().cycle()) {
+            let runs = row.chunks(RUN).zip(indices.chunks_mut(RUN));
+            for (run, indices) in runs.filter(|(run, _)| run.as_array() != Some(&background)) {
+                for (column, (&pixel, index)) in run.iter().zip(indices).enumerate() {
+                    let [red, green, blue, _] = pixel;
+                    let slot =
+                        u32::from_le_bytes(pixel).wrapping_mul(0x9e37_79b9) >> (32 - CACHE_BITS);
+                    let mix = &mut self.cache[slot as usize];
+                    if mix.color != [red, green, blue] {
+                        *mix = dispatch!(level, _ => best_mix(&self.planes, [red, green, blue]));
+                    }
+                    *index = mix.entries[usize::from(thresholds[column % 4] < mix.share)];
                 }
-                mix.entries[usize::from(thresholds[column % 4] < mix.share)]
-            }));
+            }
         }
+        indices
     }
 }
 

@@ -103,11 +103,11 @@ impl Emitter {
             limit: attempts(self.room(plan, shared)),
         };
         let mut waiting = mem::take(&mut shared.child_births);
-        let runs = self.runs.iter_mut().enumerate();
-        let due: f64 = runs
-            .map(|(index, run)| run.schedule(index, &task, &mut shared.queue, &mut waiting))
-            .sum();
-        sort_births(&mut waiting, self.clock);
+        let mut due = 0.0;
+        for (index, run) in self.runs.iter_mut().enumerate() {
+            due += run.schedule(index, &task, &mut shared.queue, &mut waiting);
+        }
+        sort_births(&mut waiting);
 
         let (scene, mut born) = (self.scene(plan, pose, shared.view), 0);
         while let count @ 1.. = self.room(plan, shared).min(waiting.len() - born).min(S::f32s::LEN)
@@ -159,7 +159,7 @@ impl Emitter {
                     &Glide::new(simd, setting.plan.drag, births.age),
                     births.age,
                 );
-                shared.room -= self.particles.push::<S, PLAIN_COLUMNS>(
+                shared.room -= self.particles.newer.push::<S, PLAIN_COLUMNS>(
                     PLAIN,
                     &mut shared.pool,
                     &lanes.rows(),
@@ -199,7 +199,7 @@ impl Emitter {
         let from = scene.epoch + f64::from(body.lanes.born[0]) - 1e-3;
         let keep = ticker.run(simd, &mut body, valid, from, pool);
         shared.room += reserved
-            - self.particles.push::<S, BODY_COLUMNS>(
+            - self.particles.newer.push::<S, BODY_COLUMNS>(
                 layout(setting.plan),
                 pool,
                 &body.rows(),

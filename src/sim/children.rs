@@ -47,12 +47,13 @@ pub(super) struct ChildBirth {
     pub run: usize,
     /// In the world.
     pub position: [f32; 2],
-    /// Its run's first number, which orders births of one moment.
-    family: u32,
+    /// Its moment, and then its parent, which orders births of one moment.
+    rank: (i64, u32),
 }
 
 impl Run {
     /// `None` where chance goes against it. `clock` is the child emitter's.
+    #[inline(always)]
     pub fn start(
         plan: &Plan,
         dice: Dice,
@@ -104,6 +105,7 @@ impl Run {
 
     /// Adds the births up to the emitter's `clock` to `births`, until that holds `limit`. Returns
     /// how many were due.
+    #[inline(always)]
     pub fn schedule(
         &mut self,
         index: usize,
@@ -128,13 +130,9 @@ impl Run {
             };
             let position =
                 [0, 1].map(|axis| self.cue.position[axis] + self.cue.velocity[axis] * ridden);
-            births.push(ChildBirth {
-                age: age[0] + (now - until) as f32,
-                number,
-                run: index,
-                position,
-                family,
-            });
+            let age = age[0] + (now - until) as f32;
+            let moment = ((task.clock - f64::from(age)) / (100.0 * SLACK) + 0.37).floor() as i64;
+            births.push(ChildBirth { age, number, run: index, position, rank: (moment, family) });
             number = number.wrapping_add(1);
         }
         self.next_birth = self.next_birth.wrapping_add(queue.due as u64 as u32);
@@ -156,15 +154,16 @@ pub(super) struct Task<'a> {
 }
 
 /// Oldest first, and those of one moment in an order that does not depend on frames.
-pub(super) fn sort_births(births: &mut [ChildBirth], clock: f64) {
-    let moment = |birth: &ChildBirth| {
-        ((clock - f64::from(birth.age)) / (100.0 * SLACK) + 0.37).floor() as i64
-    };
-    births.sort_unstable_by_key(|birth| (moment(birth), birth.family, birth.number));
+pub(super) fn sort_births(births: &mut [ChildBirth]) {
+    // One number compares with no branches.
+    births.sort_unstable_by_key(|it| {
+        i128::from(it.rank.0) << 64 | i128::from(it.rank.1) << 32 | i128::from(it.number)
+    });
 }
 
 /// The delay and the roll for burst counts of the trigger named `key`; `None` where chance goes
 /// against it.
+#[inline(always)]
 pub(super) fn roll_trigger(plan: &Plan, dice: Dice, key: u32) -> Option<(f64, f64)> {
     let spec = &plan.spec;
     let roll =

@@ -2,17 +2,19 @@
 
 use std::ops::RangeBounds;
 
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, prelude::*};
 
 use super::cull::may_show;
 use super::emitter::Emitter;
+use super::helper;
 use super::instance::Instance;
 use super::math::MAX_LANES;
+use super::pages::Pages;
 use super::paint::Paint;
 use super::ribbons::write_ribbons;
 use super::scene::Scene;
 use super::shown::{for_each_shown, pose};
-use super::world::World;
+use super::world::{LOOKAHEAD, World};
 use crate::effect::look::Posing;
 use crate::sprites::{ColumnsMut, Geometry, SpriteList, View};
 
@@ -33,6 +35,7 @@ impl World {
         list.reset(self.stats().alive + MAX_LANES);
         self.draw_order(layers, &mut list.order);
         for place in 0..list.order.len() {
+            list.order.get(place + LOOKAHEAD).inspect(|it| self.prefetch(it.1));
             let instance = &self.instances[list.order[place].1];
             for (plan, emitter) in instance.parts().filter(|(_, emitter)| emitter.places() > 0) {
                 let scene = emitter.scene(plan, &instance.pose, self.shared.view);
@@ -42,19 +45,51 @@ impl World {
                 if plan.look.ribbon.is_some() {
                     dispatch!(self.shared.level, simd => write_ribbons(simd, &scene, instance, emitter, list));
                 }
-                match (&plan.look.posing, &plan.ticking) {
-                    // A literal `None` compiles to a loop with no posing in it.
-                    (None, None) => {
-                        dispatch!(self.shared.level, simd => write::<_, false>(simd, &scene, None, instance, emitter, list))
-                    }
-                    (posing, None) => {
-                        dispatch!(self.shared.level, simd => write::<_, false>(simd, &scene, posing.as_ref(), instance, emitter, list))
-                    }
-                    (posing, Some(_)) => {
-                        dispatch!(self.shared.level, simd => write::<_, true>(simd, &scene, posing.as_ref(), instance, emitter, list))
-                    }
-                }
+                write_particles(self.shared.level, &scene, instance, emitter, list);
             }
+        }
+    }
+}
+
+#[inline(always)]
+fn write_particles(
+    level: Level,
+    scene: &Scene,
+    instance: &Instance,
+    emitter: &Emitter,
+    list: &mut SpriteList,
+) {
+    let (plan, [older, newer]) = (scene.plan, emitter.particles.halves());
+    let geometry = if plan.look.posing.is_some() { Geometry::Posed } else { Geometry::Upright };
+    let mut columns = list.append(instance.layer, plan, geometry, emitter.particles.len());
+    if older.len() == 0 {
+        return write_pages(level, scene, instance, (emitter, newer), &mut columns);
+    }
+    let (mut first, mut second) = columns.split_at(older.len());
+    helper::join(
+        || write_pages(level, scene, instance, (emitter, older), &mut first),
+        || write_pages(level, scene, instance, (emitter, newer), &mut second),
+    );
+}
+
+#[inline(always)]
+fn write_pages(
+    level: Level,
+    scene: &Scene,
+    instance: &Instance,
+    particles: (&Emitter, &Pages),
+    out: &mut ColumnsMut,
+) {
+    match (&scene.plan.look.posing, &scene.plan.ticking) {
+        // A literal `None` compiles to a loop with no posing in it.
+        (None, None) => {
+            dispatch!(level, simd => write::<_, false>(simd, scene, None, instance, particles, out))
+        }
+        (posing, None) => {
+            dispatch!(level, simd => write::<_, false>(simd, scene, posing.as_ref(), instance, particles, out))
+        }
+        (posing, Some(_)) => {
+            dispatch!(level, simd => write::<_, true>(simd, scene, posing.as_ref(), instance, particles, out))
         }
     }
 }
@@ -65,31 +100,48 @@ fn write<S: Simd, const TICKS: bool>(
     scene: &Scene,
     posing: Option<&Posing>,
     instance: &Instance,
-    emitter: &Emitter,
-    list: &mut SpriteList,
+    particles: (&Emitter, &Pages),
+    out: &mut ColumnsMut,
 ) {
-    let (plan, count, paint) = (scene.plan, emitter.particles.len(), Paint::new(scene, instance));
-    let geometry = if posing.is_some() { Geometry::Posed } else { Geometry::Upright };
-    let ColumnsMut { x, y, size, color, height, angle, frame } =
-        list.append(instance.layer, plan, geometry, count);
+    let paint = Paint::new(scene, instance);
+    let ColumnsMut { x, y, size, color, height, angle, frame } = out.reborrowed();
     for_each_shown::<S, TICKS>(
         simd,
         scene,
-        emitter,
+        particles,
         #[inline(always)]
         |mut shown, first, _| {
-            let out = first..first + S::f32s::LEN;
             if let Some(posing) = posing {
                 let pose = pose(simd, scene, posing, &mut shown);
-                pose[0].store_slice(&mut height[out.clone()]);
-                pose[1].store_slice(&mut angle[out.clone()]);
-                pose[2].store_slice(&mut frame[out.clone()]);
+                put::<S>(pose[0], height, first);
+                put::<S>(pose[1], angle, first);
+                put::<S>(pose[2], frame, first);
             }
-            shown.position.x.store_slice(&mut x[out.clone()]);
-            shown.position.y.store_slice(&mut y[out.clone()]);
-            shown.size.store_slice(&mut size[out.clone()]);
-            paint.colors::<S>(shown.life, shown.lanes.rolls, &mut color[out]);
+            put::<S>(shown.position.x, x, first);
+            put::<S>(shown.position.y, y, first);
+            put::<S>(shown.size, size, first);
+            if let Some(out) = color.get_mut(first..first + S::f32s::LEN) {
+                paint.colors::<S>(shown.life, shown.lanes.rolls, out);
+            } else {
+                let mut colors = [[0; 4]; MAX_LANES];
+                paint.colors::<S>(shown.life, shown.lanes.rolls, &mut colors);
+                put_what_fits(&colors, &mut color[first..]);
+            }
         },
     );
-    paint.finish(&mut color[..count]);
+    paint.finish(&mut color[..particles.1.len()]);
+}
+
+/// Stores a whole vector unless the column ends first, as the first of two halves does.
+#[inline(always)]
+fn put<S: Simd>(values: S::f32s, column: &mut [f32], first: usize) {
+    match column.get_mut(first..first + S::f32s::LEN) {
+        Some(out) => values.store_slice(out),
+        None => put_what_fits(values.to_array().as_ref(), &mut column[first..]),
+    }
+}
+
+#[cold]
+fn put_what_fits<T: Copy>(values: &[T], out: &mut [T]) {
+    out.copy_from_slice(&values[..out.len()]);
 }

@@ -7,11 +7,12 @@ use super::dice::{Dice, Roll};
 use super::geometry::Pair;
 use super::lanes::{BODY_COLUMNS, Body, Lanes, PLAIN, PLAIN_COLUMNS, layout};
 use super::math::{Glide, angle_of};
-use super::pages::{Pool, Rows, Table};
+use super::pages::{Pages, Pool, Rows};
 use super::pose::{Factors, Pose};
 use super::scene::Scene;
 use super::schedule::{Schedule, Tempo};
 use super::shared::Shared;
+use super::table::Table;
 use super::tick::{self, Outbox, PIECES, Ticker, age_pieces};
 use crate::effect::plan::{Moment, Ticking};
 use crate::effect::spec::{Driven, Trigger};
@@ -34,7 +35,7 @@ pub(super) struct Emitter {
     /// The time on the clock that ticking particles have been moved to.
     pub ticked_until: f64,
     pub particles: Table,
-    pub ribbons: Table,
+    pub ribbons: Pages,
     pub factors: Factors,
     pub dice: Dice,
     /// `None` for a child, and where chance went against it.
@@ -115,9 +116,17 @@ impl Emitter {
         self.clock += dt;
         match &setting.plan.ticking {
             _ if self.places() == 0 => {}
-            None => {
-                dispatch!(shared.level, simd => self.glide(simd, setting, dt as f32, seconds_passed, shared))
+            None if self.particles.is_large() => {
+                let (scene, level) =
+                    (self.scene(setting.plan, setting.pose, shared.view), shared.level);
+                self.particles.share(&mut shared.pool, |pages, pool| {
+                    dispatch!(level, simd => glide(simd, scene, dt, seconds_passed, pages, pool))
+                });
             }
+            None => dispatch!(shared.level, simd => {
+                let scene = self.scene(setting.plan, setting.pose, shared.view);
+                glide(simd, scene, dt, seconds_passed, &mut self.particles.newer, &mut shared.pool)
+            }),
             Some(ticking) => {
                 dispatch!(shared.level, simd => self.tick(simd, setting, ticking, seconds_passed, shared))
             }
@@ -125,33 +134,6 @@ impl Emitter {
         if setting.plan.ticking.is_some() {
             self.ticked_until = tick::horizon(self.clock);
         }
-    }
-
-    #[inline(always)]
-    fn glide<S: Simd>(
-        &mut self,
-        simd: S,
-        setting: Setting,
-        dt: f32,
-        seconds_passed: f32,
-        shared: &mut Shared,
-    ) {
-        let (scene, dt) =
-            (self.scene(setting.plan, setting.pose, shared.view), S::f32s::splat(simd, dt));
-        let glide = Glide::new(simd, setting.plan.drag, dt);
-        self.particles.retain(
-            simd,
-            [PLAIN; 2],
-            &mut shared.pool,
-            #[inline(always)]
-            |rows: &mut Rows<S, PLAIN_COLUMNS>, _, _| {
-                let mut lanes = Lanes::from_rows(rows);
-                lanes.born -= seconds_passed;
-                let survivors = scene.fly(simd, &mut lanes, &glide, dt);
-                *rows = lanes.rows();
-                survivors
-            },
-        );
     }
 
     #[inline(always)]
@@ -189,15 +171,17 @@ impl Emitter {
     }
 
     /// Starts a run of this child for each of the waiting cues that is of `moment`.
+    #[inline(always)]
     pub fn answer(&mut self, setting: Setting, moment: Moment, shared: &mut Shared) {
         if self.runs.capacity() == 0 {
             self.runs = shared.spare_runs.pop().unwrap_or_default();
         }
         let (tempo, scale) = (self.tempo(), setting.pose.scale);
-        let cues = shared.cues.iter().filter(|cue| cue.moment == moment);
-        for run in cues
-            .filter_map(|&cue| Run::start(setting.plan, self.dice, cue, self.clock, tempo, scale))
-        {
+        for &cue in shared.cues.iter().filter(|cue| cue.moment == moment) {
+            let Some(run) = Run::start(setting.plan, self.dice, cue, self.clock, tempo, scale)
+            else {
+                continue;
+            };
             if shared.runs_left == 0 {
                 shared.dropped = shared.dropped.saturating_add(1);
             } else {
@@ -342,6 +326,33 @@ impl OwnRun {
     }
 }
 
+/// Moves plain particles on by `dt`.
+#[inline(always)]
+fn glide<S: Simd>(
+    simd: S,
+    scene: Scene,
+    dt: f64,
+    seconds_passed: f32,
+    pages: &mut Pages,
+    pool: &mut Pool,
+) {
+    let dt = S::f32s::splat(simd, dt as f32);
+    let glide = Glide::new(simd, scene.plan.drag, dt);
+    pages.retain(
+        simd,
+        [PLAIN; 2],
+        pool,
+        #[inline(always)]
+        |rows: &mut Rows<S, PLAIN_COLUMNS>, _, _| {
+            let mut lanes = Lanes::from_rows(rows);
+            lanes.born -= seconds_passed;
+            let survivors = scene.fly(simd, &mut lanes, &glide, dt);
+            *rows = lanes.rows();
+            survivors
+        },
+    );
+}
+
 /// A ticker for one emitter, and the pool, which it does not borrow.
 #[inline(always)]
 pub(super) fn ticker<'a>(
@@ -349,7 +360,7 @@ pub(super) fn ticker<'a>(
     scene: &'a Scene,
     ticking: &'a Ticking,
     dice: Dice,
-    ribbons: &'a mut Table,
+    ribbons: &'a mut Pages,
     shared: &'a mut Shared,
 ) -> (Ticker<'a>, &'a mut Pool) {
     let Shared { surfaces, cues, events, room, dropped, pool, max_runs, .. } = shared;

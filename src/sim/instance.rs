@@ -1,7 +1,10 @@
 //! One playing copy of an effect.
 
+use fearless_simd::{Level, dispatch};
+
 use super::emitter::{Emitter, Setting};
 use super::geometry::Frame;
+use super::lanes::layout;
 use super::math::turns;
 use super::play::Play;
 use super::pose::{Factors, Pose, parameter};
@@ -119,6 +122,14 @@ impl Instance {
 
     pub(super) fn parts(&self) -> impl Iterator<Item = (&Plan, &Emitter)> {
         self.effect.plans().iter().zip(&self.emitters)
+    }
+
+    /// Hints that its particles will be read soon. With thousands of instances, each would
+    /// otherwise wait for memory.
+    pub(super) fn prefetch(&self) {
+        for (plan, emitter) in self.parts() {
+            dispatch!(Level::baseline(), simd => emitter.particles.newer.prefetch(simd, layout(plan)));
+        }
     }
 
     /// Changes whichever of the three is given and usable.
@@ -348,7 +359,8 @@ fn deliver_cues(parent: Setting, emitters: &mut [Emitter], shared: &mut Shared) 
         return;
     }
     for &(child, moment) in &parent.plan.children {
-        emitters[child].answer(setting(parent.effect, child, parent.pose), moment, shared);
+        // Dispatched for the sake of rounding, which is a call in the baseline instruction set.
+        dispatch!(shared.level, _ => emitters[child].answer(setting(parent.effect, child, parent.pose), moment, shared));
     }
     shared.cues.clear();
 }

@@ -44,17 +44,17 @@ pub(super) fn first_lanes<S: Simd>(simd: S, count: usize) -> S::mask32s {
 /// Hints that `value` will be read soon. Only x86 has a stable way to say so.
 #[inline(always)]
 #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
-pub(super) fn prefetch<S: Simd>(simd: S, value: &f32) {
+pub(super) fn prefetch<S: Simd, T>(simd: S, value: &T) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         fearless_simd::kernel!(
             #[inline(always)]
-            fn hint(sse2: Sse2, value: &f32) {
+            fn hint(sse2: Sse2, address: *const i8) {
                 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
+                _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
-        hint(sse2, value);
+        hint(sse2, std::ptr::from_ref(value).cast());
     }
 }
 

@@ -99,6 +99,15 @@ impl Pool {
         }
     }
 
+    /// Enough pages for another thread to pack survivors into.
+    pub fn split(&mut self) -> Self {
+        Self(self.0.split_off(self.0.len().saturating_sub(2)))
+    }
+
+    pub fn absorb(&mut self, mut other: Self) {
+        self.0.append(&mut other.0);
+    }
+
     #[cold]
     fn allocate(pages: &mut LinkedList<Page>) {
         pages.push_back(Page { len: 0, words: Words([0.0; WORDS]) });
@@ -108,12 +117,12 @@ impl Pool {
 /// Rows of particles or of ribbon pieces, oldest first. Its owner knows the layout, which lets the
 /// compiler treat the plain one as a constant.
 #[derive(Default)]
-pub(super) struct Table {
+pub(super) struct Pages {
     pages: LinkedList<Page>,
     len: usize,
 }
 
-impl Table {
+impl Pages {
     pub fn len(&self) -> usize {
         self.len
     }
@@ -190,12 +199,47 @@ impl Table {
     pub fn retain<S: Simd, const N: usize>(
         &mut self,
         simd: S,
+        layouts: [Layout; 2],
+        pool: &mut Pool,
+        change: impl FnMut(&mut Rows<S, N>, S::mask32s, &mut Pool) -> S::mask32s,
+    ) {
+        self.retain_in_first(simd, usize::MAX, layouts, pool, change);
+    }
+
+    /// The number of pages up to the last in which `test` selects a row by this one column.
+    #[inline(always)]
+    pub fn pages_with<S: Simd>(
+        &self,
+        simd: S,
+        layout: Layout,
+        column: usize,
+        test: impl Fn(S::f32s) -> S::mask32s,
+    ) -> usize {
+        let mut count = 0;
+        for (number, page) in self.pages.iter().enumerate() {
+            for start in (0..page.len).step_by(S::f32s::LEN) {
+                let values = load(simd, &page.words.0, column * layout.rows + start);
+                if (test(values) & first_lanes(simd, page.len - start)).any_true() {
+                    count = number + 1;
+                }
+            }
+        }
+        count
+    }
+
+    /// Like [`Pages::retain`], but pages after the first `count` stay as they are.
+    #[inline(always)]
+    pub fn retain_in_first<S: Simd, const N: usize>(
+        &mut self,
+        simd: S,
+        count: usize,
         [from, to]: [Layout; 2],
         pool: &mut Pool,
         mut change: impl FnMut(&mut Rows<S, N>, S::mask32s, &mut Pool) -> S::mask32s,
     ) {
         let mut old = mem::take(self);
-        while let Some(source) = old.pages.front() {
+        for _ in 0..count {
+            let Some(source) = old.pages.front() else { break };
             let ahead = old.pages.iter().nth(LOOKAHEAD);
             let (mut start, end) = (0, source.len.min(from.rows));
             while start < end {
@@ -218,6 +262,13 @@ impl Table {
         if self.len == 0 {
             self.clear(pool);
         }
+        self.append(&mut old);
+    }
+
+    #[inline(always)]
+    pub fn append(&mut self, later: &mut Self) {
+        self.len += mem::take(&mut later.len);
+        self.pages.append(&mut later.pages);
     }
 
     /// The last page, with room for a whole vector however few of its lanes are kept.
@@ -234,6 +285,24 @@ impl Table {
         self.len -= self.pages.front().map_or(0, |page| page.len);
         let rest = self.pages.split_off(1);
         pool.0.append(&mut mem::replace(&mut self.pages, rest));
+    }
+
+    pub fn take_first_page(&mut self, later: &mut Self) {
+        let moved = later.pages.front().map_or(0, |page| page.len);
+        let rest = later.pages.split_off(1);
+        self.pages.append(&mut mem::replace(&mut later.pages, rest));
+        (self.len, later.len) = (self.len + moved, later.len - moved);
+    }
+
+    /// Hints that its first rows will be read soon.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, layout: Layout) {
+        if let Some(page) = self.pages.front() {
+            prefetch(simd, &page.len);
+            for start in (0..self.len.min(layout.rows)).step_by(MAX_LANES) {
+                page.prefetch(simd, layout, 0..layout.columns, start);
+            }
+        }
     }
 
     /// Removes up to `count` of the oldest, and returns how many that was.

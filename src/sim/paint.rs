@@ -42,11 +42,8 @@ impl<'a> Paint<'a> {
     /// Writes each lane's colour to `out`, all but for [`Paint::finish`].
     #[inline(always)]
     pub fn colors<S: Simd>(&self, life: S::f32s, rolls: S::u32s, out: &mut [Light]) {
-        let steps = (life * (LIFE_STEPS - 1) as f32 + 0.5).to_int::<S::i32s>().cast_unsigned();
-        // The remainder spares a bounds check, and tames the leftovers past a page's end.
-        for (color, &step) in out.iter_mut().zip(steps.as_slice()) {
-            *color = self.over_life[step as usize % LIFE_STEPS];
-        }
+        let steps = steps::<S>(life);
+        look_up::<S>(self.over_life, steps, out);
         if !self.tints.is_empty() {
             let mut tints = [[0; 4]; MAX_LANES];
             let step =
@@ -81,6 +78,25 @@ impl<'a> Paint<'a> {
     }
 }
 
+/// Places in a table along life, for fractions from 0 to 1.
+#[inline(always)]
+pub(super) fn steps<S: Simd>(fractions: S::f32s) -> S::u32s {
+    (fractions * (LIFE_STEPS - 1) as f32 + 0.5).to_int::<S::i32s>().cast_unsigned()
+}
+
+#[inline(always)]
+pub(super) fn look_up<S: Simd>(table: &[Light; LIFE_STEPS], steps: S::u32s, out: &mut [Light]) {
+    // Read two at a time from memory, they stay plain loads. The compiler would otherwise use a
+    // gather instruction, which is slower.
+    let pairs = steps.bitcast::<S::u64s>().to_array();
+    for (colors, &pair) in
+        out.as_chunks_mut().0.iter_mut().zip(std::hint::black_box(&pairs).as_ref())
+    {
+        // The remainder spares a bounds check, and tames the leftovers past a page's end.
+        *colors = [table[pair as usize % LIFE_STEPS], table[(pair >> 32) as usize % LIFE_STEPS]];
+    }
+}
+
 /// Rounds up, so that a factor of 1 changes nothing.
 #[inline(always)]
 fn product(a: u16, b: u16) -> u16 {
@@ -88,13 +104,13 @@ fn product(a: u16, b: u16) -> u16 {
 }
 
 #[inline(always)]
-pub(super) fn multiply(a: Light, b: Light) -> Light {
+fn multiply(a: Light, b: Light) -> Light {
     [product(a[0], b[0]), product(a[1], b[1]), product(a[2], b[2]), product(a[3], b[3])]
 }
 
 /// One flat loop, which the compiler turns into vector instructions.
 #[inline(always)]
-fn multiply_each(colors: &mut [Light], factors: &[Light]) {
+pub(super) fn multiply_each(colors: &mut [Light], factors: &[Light]) {
     for (part, &factor) in colors.as_flattened_mut().iter_mut().zip(factors.as_flattened()) {
         *part = product(*part, factor);
     }

@@ -51,6 +51,7 @@ impl Schedule {
 
     /// As it would be at `time`, after `distance` pixels. A child that rides on a particle thus
     /// needs nothing stored between ticks.
+    #[inline(always)]
     pub fn resumed(plan: &Plan, tempo: Tempo, time: f64, distance: f64) -> Self {
         let spec = &plan.spec;
         let (cycle, clock) = (spec.cycle.unwrap_or(f64::MAX), time.max(0.0));

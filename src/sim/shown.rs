@@ -9,6 +9,7 @@ use super::emitter::Emitter;
 use super::geometry::Pair;
 use super::lanes::{BODY_COLUMNS, Body, DRAWN_COLUMNS, Lanes, PLAIN, layout, life_fraction};
 use super::math::{angle_of, unit_vector};
+use super::pages::Pages;
 use super::scene::Scene;
 use super::world::World;
 use crate::effect::look::Posing;
@@ -55,7 +56,7 @@ pub(super) struct Shown<S: Simd> {
 pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
     simd: S,
     scene: &Scene,
-    emitter: &Emitter,
+    (emitter, pages): (&Emitter, &Pages),
     mut read: impl FnMut(Shown<S>, usize, usize),
 ) {
     let (plan, now, horizon) = (scene.plan, scene.now, (emitter.ticked_until - scene.epoch) as f32);
@@ -65,7 +66,7 @@ pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
     let (layout, is_held) =
         if TICKS { (layout(plan), plan.spec.until_stopped) } else { (PLAIN, false) };
     let hot = DRAWN_COLUMNS.into_iter().chain(PLAIN.columns..layout.columns);
-    emitter.particles.for_each::<S, BODY_COLUMNS>(
+    pages.for_each::<S, BODY_COLUMNS>(
         simd,
         layout,
         hot,
@@ -186,32 +187,34 @@ fn list<'a, S: Simd, const TICKS: bool>(
     out: &mut Vec<Particle<'a>>,
 ) {
     let plan = scene.plan;
-    for_each_shown::<S, TICKS>(
-        simd,
-        scene,
-        emitter,
-        #[inline(always)]
-        |mut shown, _, count| {
-            let position = shown.position;
-            if let Some(posing) = &plan.look.posing {
-                pose(simd, scene, posing, &mut shown);
-            }
-            out.extend((0..count).map(|lane| {
-                let ([x, y], [vx, vy]) = (position.lane(lane), shown.velocity.lane(lane));
-                let (age, lifetime) =
-                    (scene.now - shown.lanes.born[lane], shown.lanes.lifetime[lane]);
-                Particle {
-                    effect,
-                    emitter: &plan.name,
-                    x,
-                    y,
-                    vx,
-                    vy,
-                    age,
-                    lifetime,
-                    size: shown.size[lane],
+    for pages in emitter.particles.halves() {
+        for_each_shown::<S, TICKS>(
+            simd,
+            scene,
+            (emitter, pages),
+            #[inline(always)]
+            |mut shown, _, count| {
+                let position = shown.position;
+                if let Some(posing) = &plan.look.posing {
+                    pose(simd, scene, posing, &mut shown);
                 }
-            }));
-        },
-    );
+                out.extend((0..count).map(|lane| {
+                    let ([x, y], [vx, vy]) = (position.lane(lane), shown.velocity.lane(lane));
+                    let (age, lifetime) =
+                        (scene.now - shown.lanes.born[lane], shown.lanes.lifetime[lane]);
+                    Particle {
+                        effect,
+                        emitter: &plan.name,
+                        x,
+                        y,
+                        vx,
+                        vy,
+                        age,
+                        lifetime,
+                        size: shown.size[lane],
+                    }
+                }));
+            },
+        );
+    }
 }

@@ -22,6 +22,9 @@ pub const MAX_STEP: f64 = 0.25;
 /// A shorter step counts as none: dividing a move by it could overflow.
 pub(super) const MIN_STEP: f64 = 1e-9;
 
+/// How many instances ahead to prefetch.
+pub(super) const LOOKAHEAD: usize = 2;
+
 /// Counts of particles since the world was made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -145,7 +148,9 @@ impl World {
         self.drained = [0; 3];
         // All deaths come before any birth, so that every freed place can be used.
         let mut is_playing = [false; 3];
-        for instance in &mut self.instances {
+        for index in 0..self.instances.len() {
+            self.prefetch(index + LOOKAHEAD);
+            let instance = &mut self.instances[index];
             self.budget
                 .spend(instance, &mut self.shared, |instance, shared| instance.step(dt, shared));
             is_playing[instance.priority() as usize] = true;
@@ -156,6 +161,15 @@ impl World {
             }
         }
         self.settle();
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self, index: usize) {
+        /// Fewer instances than this stay in the cache.
+        const CROWD: usize = 2500;
+        if self.instances.len() > CROWD {
+            self.instances.get(index).inspect(|instance| instance.prefetch());
+        }
     }
 
     /// Takes back the places that births were promised from lower priorities.

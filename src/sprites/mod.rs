@@ -24,6 +24,43 @@ pub(crate) struct ColumnsMut<'a> {
     pub frame: &'a mut [f32],
 }
 
+impl ColumnsMut<'_> {
+    /// Those before `at`, and the rest.
+    pub fn split_at(self, at: usize) -> (Self, Self) {
+        let Self { x, y, size, color, height, angle, frame } = self;
+        let [x, y, size, height, angle, frame] =
+            [x, y, size, height, angle, frame].map(|it| it.split_at_mut(at.min(it.len())));
+        let color = color.split_at_mut(at);
+        (
+            Self {
+                x: x.0,
+                y: y.0,
+                size: size.0,
+                color: color.0,
+                height: height.0,
+                angle: angle.0,
+                frame: frame.0,
+            },
+            Self {
+                x: x.1,
+                y: y.1,
+                size: size.1,
+                color: color.1,
+                height: height.1,
+                angle: angle.1,
+                frame: frame.1,
+            },
+        )
+    }
+
+    /// As slices that the compiler can keep in registers.
+    #[inline(always)]
+    pub fn reborrowed(&mut self) -> ColumnsMut<'_> {
+        let Self { x, y, size, color, height, angle, frame } = self;
+        ColumnsMut { x, y, size, color, height, angle, frame }
+    }
+}
+
 /// Everything to draw in one frame, back to front. Keep one and refill it with
 /// [`World::write_sprites`](crate::World::write_sprites), and it stops allocating.
 #[derive(Clone, Debug, Default)]

@@ -27,6 +27,7 @@ mod raster;
 #[cfg(feature = "player")]
 mod render;
 mod shipped;
+mod shortcuts;
 mod support;
 mod swapping;
 #[cfg(feature = "watch")]

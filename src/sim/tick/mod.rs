@@ -19,7 +19,7 @@ use super::events::{Event, EventKind, Events};
 use super::geometry::Pair;
 use super::lanes::{Body, NEVER, life_fraction};
 use super::math::{Glide, angle_of, selected, unit_vector};
-use super::pages::{Pool, Table};
+use super::pages::{Pages, Pool};
 use super::scene::{DEATH_SLACK, Scene};
 use super::view::Path;
 use crate::effect::plan::{Moment, Ticking};
@@ -45,7 +45,7 @@ pub(super) struct Outbox<'a> {
     pub cues: &'a mut Vec<Cue>,
     pub cue_limit: usize,
     pub events: &'a mut Events,
-    pub ribbons: &'a mut Table,
+    pub ribbons: &'a mut Pages,
     /// Places that pieces of ribbon may take.
     pub room: &'a mut usize,
     pub dropped: &'a mut u64,

@@ -9,8 +9,8 @@ use super::{TICK, Ticker};
 use crate::sim::geometry::Pair;
 use crate::sim::lanes::{Body, life_fraction};
 use crate::sim::math::selected;
-use crate::sim::pages::{Layout, Pool, Rows, Table};
-use crate::sim::scene::Scene;
+use crate::sim::pages::{Layout, Pages, Pool, Rows};
+use crate::sim::scene::{DEATH_SLACK, Scene};
 
 /// A particle that has moved less than this many pixels lays no piece yet.
 const SHORTEST: f32 = 0.5;
@@ -18,6 +18,8 @@ const SHORTEST: f32 = 0.5;
 const SHARPEST_JOINT: f32 = 0.5;
 
 pub(in crate::sim) const PIECE_COLUMNS: usize = 13;
+/// The column of the time at a piece's newer end.
+const NEWER_TIME: usize = 9;
 pub(in crate::sim) const PIECES: Layout = Layout::of(PIECE_COLUMNS);
 
 /// One vector of pieces, in the world. In each pair the older end comes first.
@@ -114,15 +116,28 @@ impl Ticker<'_> {
 #[inline(always)]
 pub(in crate::sim) fn age_pieces<S: Simd>(
     simd: S,
-    pieces: &mut Table,
+    pieces: &mut Pages,
     scene: &Scene,
     seconds_passed: f32,
     pool: &mut Pool,
 ) {
     let oldest = scene.now
         - scene.plan.look.ribbon.as_ref().map_or(f32::NEG_INFINITY, |ribbon| ribbon.seconds);
-    pieces.retain(
+    let cutoff = oldest + DEATH_SLACK;
+    // Pieces lie nearly in order of time, so most pages have none to lose.
+    let pages = match seconds_passed {
+        0.0 => pieces.pages_with(
+            simd,
+            PIECES,
+            NEWER_TIME,
+            #[inline(always)]
+            |times| times.simd_le(cutoff),
+        ),
+        _ => usize::MAX,
+    };
+    pieces.retain_in_first(
         simd,
+        pages,
         [PIECES; 2],
         pool,
         #[inline(always)]
@@ -130,7 +145,7 @@ pub(in crate::sim) fn age_pieces<S: Simd>(
             let mut pieces = Pieces::<S>::from_rows(*rows);
             pieces.times = [pieces.times[0] - seconds_passed, pieces.times[1] - seconds_passed];
             *rows = pieces.rows();
-            pieces.times[1].simd_gt(oldest + crate::sim::scene::DEATH_SLACK)
+            pieces.times[1].simd_gt(cutoff)
         },
     );
 }
