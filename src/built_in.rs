@@ -16,7 +16,8 @@ macro_rules! embed {
     };
 }
 
-/// Each file's path within the folder, and its contents.
+/// Each file's path within the folder, and its contents. They are named one by one, so that files
+/// which a user adds to the folder are not built in.
 pub const FILES: &[(&str, &[u8])] = embed!(
     "explosion.ron",
     "sparks.ron",

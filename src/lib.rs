@@ -30,6 +30,7 @@
 //! | `ggez` | `GgezRenderer`, which draws a world into a ggez frame. |
 //! | `player` (default) | All of these, and the `emberfx` program. |
 
+mod bounded;
 mod effect;
 #[cfg(feature = "wgpu")]
 mod gpu;
@@ -65,7 +66,7 @@ pub use sprites::{Batch, Camera, Columns, Geometry, Mix, RibbonPiece, Sprite, Sp
 /// [`Document`](format::Document) for editing one.
 pub mod format {
     pub use crate::effect::MAX_PARAMETERS;
-    pub use crate::effect::color::{Color, Colors, ParseColorError};
+    pub use crate::effect::color::{Color, Colors, ParseColorError, light_of_srgb, srgb_of_light};
     pub use crate::effect::key::{Easing, Key};
     pub use crate::effect::number::{Count, Range};
     pub use crate::effect::schema::{Bounds, Field, Form, MAX_LIST_LEN, Record};

@@ -1,11 +1,13 @@
 //! The `emberfx` program. It uses only the library's public API.
 
+mod bounded;
 mod built_in;
 mod cli;
 mod draft;
 mod export;
 mod images;
 mod import;
+mod interrupt;
 mod naming;
 mod player;
 mod showcase;
@@ -14,10 +16,8 @@ mod timing;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 fn main() -> ExitCode {
-    cli::Arguments::parse().run().unwrap_or_else(|error| {
+    cli::Arguments::of_process().run().unwrap_or_else(|error| {
         terminal::error(&error);
         ExitCode::FAILURE
     })

@@ -1,4 +1,4 @@
-//! All that the program prints. A closed pipe is no error: the reader has seen enough.
+//! The program's results and messages. A closed pipe is no error: the reader has seen enough.
 
 use std::fmt::Display;
 use std::io::{self, Write};

@@ -8,7 +8,7 @@ mod replay;
 
 use controls::Controls;
 use emberfx::Registry;
-use replay::{RATE, Replay, Setup};
+use replay::{MAX_SECONDS, RATE, Replay, Setup};
 
 use crate::{milliseconds, timed};
 
@@ -20,8 +20,8 @@ pub fn run() {
             let setup = Setup { seed: 0, cap: 100_000, moves, controls: Controls::default() };
             let seek = || {
                 let mut replay = Replay::start(entry.effect(), &setup);
-                while replay.frame < 30.0 * RATE {
-                    replay.step_toward(30.0 * RATE);
+                while replay.frame < MAX_SECONDS * RATE {
+                    replay.step_toward(MAX_SECONDS * RATE);
                 }
             };
             milliseconds(11, |_| timed(seek)).0

@@ -20,8 +20,8 @@ pub struct Import {
     /// The folder to write in, which is made if need be
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// Which way y points in Particle Designer files [default: down in a .pex with no
-    /// yCoordFlipped, else up]
+    /// Which way y points in Particle Designer files [default: down where yCoordFlipped is -1,
+    /// or is 0 or missing in a .pex; else up]
     #[arg(long, value_enum)]
     y_axis: Option<YAxis>,
 }

@@ -2,17 +2,14 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
 
-use anyhow::ensure;
 use emberfx::Alpha;
 use emberfx::format::Color;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::load::load_effect;
+use super::progress::Bar;
 use super::values::{Cap, number_in, point};
-use crate::export::{MAX_SECONDS, MAX_SIDE, Output, Progress, Settings, export};
+use crate::export::{MAX_SECONDS, MAX_SIDE, Output, Settings, export};
 use crate::terminal;
 
 const EXAMPLES: &str = "\
@@ -84,11 +81,10 @@ impl Render {
             fps: self.fps,
             duration: self.duration,
             time: self.time,
-            aim: 0.0,
-            target: None,
             seed: self.seed,
             cap: self.cap.particles(),
-            stand_still: self.stand_still,
+            moves: self.stand_still.then_some(false),
+            ..Settings::default()
         };
         let output = match Output::new(&self.output, &settings, self.sheet) {
             Ok(output) => output,
@@ -99,47 +95,13 @@ impl Render {
         };
         output.check_writable()?;
         let effect = load_effect(&self.file)?;
+        output.check_spares(&effect, &self.file)?;
         let exported = export(&effect, &output, &settings, &mut Bar::new()?)?;
         exported.notes.iter().for_each(|note| terminal::note(format_args!("note: {note}")));
         terminal::result(|out| {
             writeln!(out, "wrote {}: {}", terminal::shown(&output.path), exported.summary)
         })?;
         Ok(ExitCode::SUCCESS)
-    }
-}
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Shows on a terminal once a render has proved long, and turns Ctrl+C into a clean stop.
-struct Bar {
-    bar: ProgressBar,
-    shows_from: Instant,
-}
-
-impl Bar {
-    fn new() -> anyhow::Result<Self> {
-        // The first signal waits for the frame, so that drafts are removed. A second does not.
-        ctrlc::set_handler(|| {
-            if INTERRUPTED.swap(true, Ordering::Relaxed) {
-                std::process::exit(130);
-            }
-        })?;
-        let style =
-            ProgressStyle::with_template("{msg} [{wide_bar}] {pos}/{len} frames, {eta} left")?;
-        let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
-        Ok(Self { bar, shows_from: Instant::now() + Duration::from_millis(400) })
-    }
-}
-
-impl Progress for Bar {
-    fn report(&mut self, stage: &'static str, done: usize, total: usize) -> anyhow::Result<()> {
-        ensure!(!INTERRUPTED.load(Ordering::Relaxed), "interrupted");
-        if Instant::now() >= self.shows_from {
-            self.bar.set_length(total as u64);
-            self.bar.set_position(done as u64);
-            self.bar.set_message(stage);
-        }
-        Ok(())
     }
 }
 

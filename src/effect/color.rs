@@ -34,7 +34,17 @@ pub(crate) fn premultiplied([red, green, blue, alpha]: [f32; 4]) -> [f32; 4] {
 }
 
 fn light(srgb: f32) -> f32 {
+    light_of_srgb(srgb.into()) as f32
+}
+
+/// The linear light of an sRGB channel. Both go from 0 to 1.
+pub fn light_of_srgb(srgb: f64) -> f64 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+/// The inverse of [`light_of_srgb`].
+pub fn srgb_of_light(light: f64) -> f64 {
+    if light <= 0.0031308 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
 }
 
 /// The linear light of each sRGB byte.
@@ -51,13 +61,7 @@ pub(crate) const LIGHT_STEPS: usize = 1 << 14;
 pub(crate) fn srgb_bytes() -> &'static [u8; LIGHT_STEPS] {
     static TABLE: LazyLock<[u8; LIGHT_STEPS]> = LazyLock::new(|| {
         std::array::from_fn(|step| {
-            let light = step as f64 / (LIGHT_STEPS - 1) as f64;
-            let srgb = if light <= 0.0031308 {
-                light * 12.92
-            } else {
-                1.055 * light.powf(1.0 / 2.4) - 0.055
-            };
-            (srgb * 255.0).round() as u8
+            (srgb_of_light(step as f64 / (LIGHT_STEPS - 1) as f64) * 255.0).round() as u8
         })
     });
     &TABLE

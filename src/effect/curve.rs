@@ -80,13 +80,7 @@ impl Curve {
         let mut value = S::f32s::splat(simd, self.first);
         for ramp in &self.ramps {
             let way = ((time - ramp.start) * ramp.per_width).max(0.0).min(1.0);
-            let eased = match ramp.easing {
-                Easing::Linear => way,
-                Easing::EaseIn => way * way,
-                Easing::EaseOut => way * (-way + 2.0),
-                Easing::EaseInOut => way * way * (way * -2.0 + 3.0),
-            };
-            value += eased * ramp.rise;
+            value += ramp.easing.apply(way) * ramp.rise;
         }
         value.max(self.lowest)
     }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::{Add, Mul};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
@@ -19,6 +20,22 @@ choice! {
         EaseOut,
         /// Slowly at both ends.
         EaseInOut,
+    }
+}
+
+impl Easing {
+    /// The share of the change that is made after this share of the time: an `f32` or a vector.
+    #[inline(always)]
+    pub fn apply<T>(self, way: T) -> T
+    where
+        T: Copy + Mul<Output = T> + Mul<f32, Output = T> + Add<f32, Output = T>,
+    {
+        match self {
+            Self::Linear => way,
+            Self::EaseIn => way * way,
+            Self::EaseOut => way * (way * -1.0 + 2.0),
+            Self::EaseInOut => way * way * (way * -2.0 + 3.0),
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod color;
 pub(crate) mod curve;
+mod factors;
 pub(crate) mod key;
 pub(crate) mod look;
 mod looping;
@@ -16,6 +17,7 @@ pub(crate) mod texture;
 use std::fmt;
 use std::sync::Arc;
 
+pub(crate) use factors::Factors;
 pub(crate) use plan::Plan;
 use spec::{Collider, EffectSpec, Emitter, Force, Shape, Trigger};
 use texture::Texture;
@@ -117,6 +119,17 @@ impl Effect {
 
     fn roots(&self) -> impl Iterator<Item = &Emitter> {
         self.spec().emitters.iter().filter(|emitter| emitter.trigger == Trigger::Start)
+    }
+
+    /// The longest life of each emitter's particles, with every parameter at its default.
+    pub fn longest_lives(&self) -> impl Iterator<Item = f64> {
+        self.plans().iter().map(|plan| self.default_factors(plan).longest_life(&plan.spec))
+    }
+
+    fn default_factors(&self, plan: &Plan) -> Factors {
+        let defaults: Vec<f32> =
+            self.spec().parameters.iter().map(|it| it.default as f32).collect();
+        Factors::new(plan, &defaults)
     }
 
     pub(crate) fn plans(&self) -> &[Plan] {

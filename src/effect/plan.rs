@@ -1,5 +1,7 @@
 //! An emitter's settings, with what is worked out from them once.
 
+use std::mem;
+
 use super::curve::Curve;
 use super::key::Key;
 use super::look::Look;
@@ -8,7 +10,7 @@ use super::outline::Outline;
 use super::spec::{Align, Collision, Driven, EffectSpec, Emitter, Force, Space, Trigger};
 use super::texture::Texture;
 
-/// `rate_over_cycle` is followed in this many even slices, each at the curve's mean there.
+/// `rate_over_cycle` is followed in this many even slices, each at the curve's value in its middle.
 pub(crate) const RATE_SLICES: usize = 256;
 
 /// What in a particle's life can start a child emitter.
@@ -30,10 +32,14 @@ pub(crate) struct Plan {
     pub births_end: f64,
     /// The multiplier of `rate` in each slice. Empty where it is always 1.
     pub rate_slices: Vec<f32>,
+    /// For each slice, the sum of those before it.
+    pub rate_sums: Vec<f64>,
     pub lifetime_over_cycle: Option<Curve>,
-    /// With wind folded in, which needs no more than that.
+    /// These two include any wind.
     pub gravity: [f32; 2],
     pub drag: f32,
+    /// Whether anything else can change a particle's course or pace.
+    pub is_steered: bool,
     /// Present where motion has no closed form or must be watched, and so steps on a fixed tick.
     pub ticking: Option<Ticking>,
     /// The position of a child's parent.
@@ -89,10 +95,13 @@ impl EffectSpec {
         self.emitters[position].name.clone().unwrap_or_else(|| position.to_string())
     }
 
+    pub(crate) fn emitter_names(&self) -> Vec<String> {
+        (0..self.emitters.len()).map(|position| self.emitter_name(position)).collect()
+    }
+
     /// For each emitter, its parent's position; `None` too where the name is unknown.
     pub fn parents(&self) -> Vec<Option<usize>> {
-        let names: Vec<String> =
-            (0..self.emitters.len()).map(|position| self.emitter_name(position)).collect();
+        let names = self.emitter_names();
         let find = |parent: &str| names.iter().position(|name| name == parent);
         self.emitters.iter().map(|emitter| emitter.trigger.parent().and_then(find)).collect()
     }
@@ -119,6 +128,7 @@ pub(super) fn plans(
         let look =
             Look::new(emitter, textures[position].clone(), parent.map(|parent| &parent.look));
         let (gravity, drag) = with_wind(emitter);
+        let rate_slices = rate_slices(emitter);
         let drives = emitter.driven.iter().filter_map(|drive| {
             let parameter =
                 spec.parameters.iter().position(|parameter| parameter.name == drive.by)?;
@@ -129,7 +139,12 @@ pub(super) fn plans(
             spec: emitter.clone(),
             outline: Outline::new(emitter),
             births_end: emitter.timed_births_end().max(emitter.trail_end()),
-            rate_slices: rate_slices(emitter),
+            rate_sums: rate_slices
+                .iter()
+                .scan(0.0, |sum, &it| Some(mem::replace(sum, *sum + f64::from(it))))
+                .collect(),
+            rate_slices,
+            is_steered: is_steered(emitter),
             lifetime_over_cycle: unless(&emitter.lifetime_over_cycle, 1.0),
             ticking: ticking(spec, emitter, &look, &children),
             parent: parents[position],
@@ -179,6 +194,14 @@ fn unless(keys: &[Key<f64>], plain: f64) -> Option<Curve> {
     (!Key::all_are(keys, plain)).then(|| Curve::new(keys))
 }
 
+fn is_steered(emitter: &Emitter) -> bool {
+    !Key::all_are(&emitter.speed_over_life, 1.0)
+        || !Key::all_are(&emitter.heading_over_life, 0.0)
+        || !Key::all_are(&emitter.spread_over_life, 1.0)
+        || emitter.forces.iter().any(|force| !matches!(force, Force::Wind(_)))
+        || matches!(emitter.collision, Collision::Bounce(_))
+}
+
 fn ticking(
     spec: &EffectSpec,
     emitter: &Emitter,
@@ -206,12 +229,9 @@ fn ticking(
         tracks_heading: look.posing.as_ref().is_some_and(|posing| posing.align == Align::Motion),
         is_watched: moments.map(|moment| children.iter().any(|child| child.1 == moment)),
     };
-    let is_needed = ticking.speed_over_life.is_some()
-        || ticking.heading_over_life.is_some()
-        || ticking.spread_over_life.is_some()
+    let is_needed = is_steered(emitter)
         || ticking.tracks_heading
         || !children.is_empty()
-        || emitter.forces.iter().any(|force| !matches!(force, Force::Wind(_)))
         || emitter.max_speed.is_some()
         || emitter.collision != Collision::Ignore
         || emitter.until_stopped

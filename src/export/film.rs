@@ -3,13 +3,9 @@
 use emberfx::format::Color;
 use emberfx::{Alpha, Bitmap, CpuRenderer, SpriteList};
 
+use super::Progress;
 use super::framing::Framing;
 use super::take::Take;
-
-pub trait Progress {
-    /// Hears that `done` of `total` frames of a stage are over. An error cancels the export.
-    fn report(&mut self, stage: &'static str, done: usize, total: usize) -> anyhow::Result<()>;
-}
 
 pub struct Film<'a> {
     pub take: &'a Take,

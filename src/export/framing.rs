@@ -3,9 +3,8 @@
 use anyhow::ensure;
 use emberfx::{Camera, Effect, SpriteList, View};
 
-use super::film::Progress;
 use super::take::Take;
-use super::{MAX_SIDE, Settings};
+use super::{MAX_SIDE, Progress, Settings};
 use crate::showcase::{Extent, widened};
 
 /// Clear pixels around an effect, beyond the one that filtering may reach into.

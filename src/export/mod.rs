@@ -7,6 +7,7 @@ mod atlas;
 mod film;
 mod framing;
 mod gif;
+mod looping;
 mod output;
 mod palette;
 mod png;
@@ -21,14 +22,14 @@ use crate::draft::Draft;
 use crate::showcase::DARK;
 use crate::terminal::{counted, shown};
 use film::Film;
-pub use film::Progress;
 use framing::Framing;
 pub use output::{Format, Output};
 use sheet::Grid;
-pub use take::MAX_SECONDS;
 use take::Take;
 
-/// The longest side of any picture, in pixels: the largest texture that ggez loads.
+/// The longest animation, warm-up or wait for a still.
+pub const MAX_SECONDS: f64 = 600.0;
+/// The longest side of any picture, in pixels, so that any can be used as a texture.
 pub const MAX_SIDE: u32 = MAX_IMAGE_SIDE;
 
 /// What was asked for. Whatever is `None` is worked out from the effect and the format.
@@ -46,12 +47,18 @@ pub struct Settings {
     pub time: Option<f64>,
     /// In degrees.
     pub aim: f32,
+    pub mirrored: bool,
     /// Where homing particles go, from the effect's origin.
     pub target: Option<[f32; 2]>,
     pub seed: u64,
     pub cap: usize,
-    /// Keep a trail in one place.
-    pub stand_still: bool,
+    /// Whether the instance follows a figure of eight.
+    pub moves: Option<bool>,
+}
+
+pub trait Progress {
+    /// Hears that `done` of `total` frames of a stage are over. An error cancels the export.
+    fn report(&mut self, stage: &'static str, done: usize, total: usize) -> anyhow::Result<()>;
 }
 
 pub struct Exported {
@@ -83,7 +90,7 @@ pub fn export(
     }
 
     let view = Framing::of_view(effect, settings)?;
-    let take = Take::plan(effect, settings, fps, view.as_ref(), progress, &mut notes)?;
+    let take = Take::plan(effect, settings, fps, view.map(|it| it.view()), progress, &mut notes)?;
     if let (Format::Sheet, Some(size)) = (output.format, settings.size) {
         Grid::fit(size, take.frames)?;
     }

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
+use emberfx::Effect;
+use emberfx::format::Picture;
 
 use super::{Settings, atlas};
 use crate::draft::Draft;
@@ -87,9 +89,22 @@ impl Output {
             shown(&atlas)
         );
         let probe = Draft::write(&first, |_| anyhow::Ok(()));
-        probe
-            .map(drop)
-            .with_context(|| format!("cannot write in `{}`; choose another folder", shown(folder)))
+        probe.map(drop).with_context(|| format!("cannot write `{}`", shown(&first)))
+    }
+
+    /// An effect and its texture often share a stem, so the usual name can be that of an input.
+    pub fn check_spares(&self, effect: &Effect, file: &Path) -> anyhow::Result<()> {
+        let Ok(output) = self.frame_path(0).canonicalize() else { return Ok(()) };
+        let is_input = effect.spec().emitters.iter().any(|emitter| {
+            matches!(&emitter.sprite, Picture::Image(image)
+                if file.with_file_name(image.path.replace('\\', "/")).canonicalize().is_ok_and(|it| it == output))
+        });
+        ensure!(
+            !is_input,
+            "`{}` is one of the effect's images; choose another name",
+            shown(&self.frame_path(0))
+        );
+        Ok(())
     }
 
     /// The path itself, unless frames are numbered.

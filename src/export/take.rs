@@ -1,41 +1,29 @@
 //! Which moments of an effect are recorded.
 
 use anyhow::ensure;
-use emberfx::format::{EffectSpec, Emitter, Trigger};
 use emberfx::{Effect, Handle, Kind, Play, SpriteList, View, World, printable};
 
-use super::Settings;
-use super::film::Progress;
-use super::framing::Framing;
+use super::looping::{best_length, depends_on_frames, opening_time, warm_up};
+use super::{MAX_SECONDS, Progress, Settings};
 use crate::showcase::{self, LAP, REACH, visible_boxes};
 
-/// The longest animation, warm-up or wait for a still.
-pub const MAX_SECONDS: f64 = 600.0;
 /// The path is followed in at least this many straight pieces a second, whatever the frame rate.
 const PATH_RATE: f64 = 50.0;
-/// A loop is at least this long, in seconds, so that its repeats are not obvious.
-const SHORTEST_LOOP: f64 = 2.0;
-/// Rolls repeat with the loop, so particles that outlive it have copies. It grows to prevent that,
-/// and to fit slow rhythms, up to this.
-const LONGEST_LOOP: f64 = 10.0;
-/// What a lifetime counts as where leaving the view is what ends it.
-const CROSSING: f64 = 4.0;
 /// Where homing particles go, from the effect's origin.
 const TARGET: [f32; 2] = [220.0, -160.0];
-/// A change of pace by more than this share is worth telling the user about.
-const NOTICEABLE: f64 = 0.05;
 
 /// The effect plays at the world's origin.
 pub struct Take {
     effect: Effect,
     aim: f32,
+    mirrored: bool,
     target: [f32; 2],
     seed: u64,
     cap: usize,
     view: View,
     /// Seconds for each lap of the path, where the effect moves.
     lap: Option<f64>,
-    /// A trail has no end of its own, so it is stopped at this time.
+    /// A trail has no end of its own, so it is stopped at this time where no length is given.
     stop_at: Option<f64>,
     /// Frames that pass before the first recorded one.
     lead_in: usize,
@@ -49,22 +37,24 @@ impl Take {
         effect: &Effect,
         settings: &Settings,
         fps: f64,
-        view: Option<&Framing>,
+        view: Option<View>,
         progress: &mut dyn Progress,
         notes: &mut Vec<String>,
     ) -> anyhow::Result<Self> {
-        let lap = (effect.uses_motion() && !settings.stand_still).then_some(LAP);
+        let lap = settings.moves.unwrap_or(effect.uses_motion()).then_some(LAP);
         let openings = effect.spec().emitters.iter().map(opening_time);
         let take = Self {
             effect: effect.clone(),
             aim: settings.aim,
+            mirrored: settings.mirrored,
             target: settings.target.unwrap_or(TARGET),
             seed: settings.seed,
             cap: settings.cap,
-            view: view.map(Framing::view).unwrap_or_default(),
+            view: view.unwrap_or_default(),
             lap,
-            stop_at: (effect.kind() == Kind::Trail)
-                .then(|| openings.fold(lap.unwrap_or(0.0), f64::max)),
+            stop_at: (effect.kind() == Kind::Trail
+                && settings.time.or(settings.duration).is_none())
+            .then(|| openings.fold(lap.unwrap_or(0.0), f64::max)),
             lead_in: 0,
             fps,
             frames: 1,
@@ -89,7 +79,11 @@ impl Take {
         world.set_view(self.view);
         let handle = world.play_with(
             &self.effect,
-            Play::at([0.0, 0.0]).aim(self.aim).seed(self.seed).target(self.target),
+            Play::at([0.0, 0.0])
+                .aim(self.aim)
+                .mirrored(self.mirrored)
+                .seed(self.seed)
+                .target(self.target),
         );
         let mut playback = Playback { take: self, world, handle, frame: 0 };
         playback.skip_to(self.lead_in, "warming up", progress)?;
@@ -116,8 +110,7 @@ impl Take {
     }
 
     fn looped(mut self, frames: Option<usize>, notes: &mut Vec<String>) -> Self {
-        let spec = self.effect.spec().clone();
-        self.frames = frames.unwrap_or_else(|| self.best_loop(&spec));
+        self.frames = frames.unwrap_or_else(|| best_length(&self.effect, self.lap, self.fps));
         let seconds = self.frames as f64 / self.fps;
         let laps = (seconds / LAP).round().max(1.0);
         self.lap = self.lap.map(|_| seconds / laps);
@@ -126,51 +119,15 @@ impl Take {
             let [from, to] = [piece, piece + 1].map(|piece| self.position(piece).map(f64::from));
             (to[0] - from[0]).hypot(to[1] - from[1])
         });
-        self.effect = self.effect.looped(seconds, lengths.sum());
+        let effect = self.effect.looped(seconds, lengths.sum());
+        let warm_up = warm_up(self.effect.spec(), &effect, seconds, notes);
 
-        let change =
-            paces(&spec).zip(paces(self.effect.spec())).map(|(was, now)| (now / was - 1.0).abs());
-        if let change @ NOTICEABLE.. = change.fold(0.0, f64::max) {
-            let percent = change * 100.0;
-            notes.push(format!("to loop in {seconds:.2} s, the pace of an emitter changed by {percent:.0}%; another --duration may fit better"));
+        Self {
+            lead_in: (warm_up / seconds).ceil() as usize * self.frames,
+            loops: true,
+            effect,
+            ..self
         }
-        if longest_life(&spec) > 2.0 * seconds {
-            notes.push(format!("particles outlive this loop of {seconds:.2} s, so each has copies; a longer --duration hides that"));
-        }
-        if depends_on_frames(&spec) {
-            notes.push(
-                "`limit` and `at_least` do not repeat exactly, so the loop may have a seam".into(),
-            );
-        }
-        let settling: Vec<f64> =
-            (0..spec.emitters.len()).map(|at| settling_time(self.effect.spec(), at)).collect();
-        if spec
-            .emitters
-            .iter()
-            .zip(&settling)
-            .any(|(it, &time)| time > MAX_SECONDS && !it.die_outside_view)
-        {
-            notes.push(format!(
-                "the effect takes more than {MAX_SECONDS} s to settle, so the loop may have a seam"
-            ));
-        }
-        let warm_up = settling.into_iter().fold(0.0, f64::max).min(MAX_SECONDS);
-        Self { lead_in: (warm_up / seconds).ceil() as usize * self.frames, loops: true, ..self }
-    }
-
-    /// The number of frames that needs the least change of pace.
-    fn best_loop(&self, spec: &EffectSpec) -> usize {
-        let shortest = longest_life(spec).ceil().max(self.lap.unwrap_or(SHORTEST_LOOP));
-        let shortest = paces(spec).map(f64::recip).fold(shortest, f64::max).min(LONGEST_LOOP);
-        let misfit = |frames: &usize| {
-            let beats = paces(spec).map(|pace| pace * *frames as f64 / self.fps);
-            let worst =
-                beats.map(|beats| (beats.round().max(1.0) / beats - 1.0).abs()).fold(0.0, f64::max);
-            // Within a percent is as good as exact, and then the shortest wins.
-            (worst * 100.0) as u64
-        };
-        let fewest = ((shortest * self.fps).round() as usize).max(1);
-        (fewest..=2 * fewest).min_by_key(misfit).unwrap_or(fewest)
     }
 
     fn pieces_per_frame(&self) -> usize {
@@ -187,50 +144,6 @@ impl Take {
             showcase::path(piece as f64 * self.seconds_per_piece() / lap, REACH)
         })
     }
-}
-
-fn depends_on_frames(spec: &EffectSpec) -> bool {
-    spec.emitters.iter().any(|emitter| emitter.limit.is_some() || emitter.at_least.0 > 0)
-}
-
-/// The beats a second of each rhythm that never ends.
-fn paces(spec: &EffectSpec) -> impl Iterator<Item = f64> {
-    spec.emitters.iter().filter(|emitter| emitter.trigger == Trigger::Start).flat_map(|emitter| {
-        let cycle = emitter.cycle.filter(|_| emitter.cycles.is_none());
-        let endless =
-            emitter.bursts.iter().filter(|burst| burst.times.is_none() && emitter.cycle.is_none());
-        let rate = (emitter.rate > 0.0 && emitter.duration.or(emitter.cycle).is_none())
-            .then_some(emitter.rate);
-        endless.filter_map(|burst| burst.every).chain(cycle).map(f64::recip).chain(rate)
-    })
-}
-
-/// Of the emitters that keep bearing particles.
-fn longest_life(spec: &EffectSpec) -> f64 {
-    let endless = spec.emitters.iter().filter(|emitter| emitter.timed_births_end().is_infinite());
-    let lives = endless.map(|it| {
-        if it.die_outside_view { it.lifetime.max.min(CROSSING) } else { it.lifetime.max }
-    });
-    lives.fold(0.0, f64::max)
-}
-
-/// When the last trace of an emitter's start, and of its ancestors' starts, has gone.
-fn settling_time(spec: &EffectSpec, position: usize) -> f64 {
-    let emitter = &spec.emitters[position];
-    let ribbon = emitter.ribbon.as_ref().map_or(0.0, |ribbon| ribbon.seconds);
-    spec.parents()[position].map_or(0.0, |parent| settling_time(spec, parent))
-        + opening_time(emitter)
-        + emitter.lifetime.max
-        + ribbon
-}
-
-/// When all of an emitter's births that do not go on for ever are over.
-fn opening_time(emitter: &Emitter) -> f64 {
-    let bursts = emitter.bursts.iter().map(|burst| {
-        burst.at + burst.every.unwrap_or(0.0) * burst.times.map_or(0.0, |times| times.0 as f64)
-    });
-    let cycles = emitter.cycle.zip(emitter.cycles).map(|(cycle, cycles)| cycle * cycles.0 as f64);
-    emitter.delay.max + bursts.chain(cycles).fold(emitter.duration.unwrap_or(0.0), f64::max)
 }
 
 pub struct Playback<'a> {

@@ -15,7 +15,11 @@ pub(super) fn upload(
 ) -> wgpu::BindGroup {
     let mips = texture.mips();
     let (mut bytes, mut format) = (Vec::new(), wgpu::TextureFormat::Rgba8UnormSrgb);
+    // OpenGL would take one layer for a plain picture, and a multiple of six for a cube.
+    let is_mistakable = texture.frames() == 1 || texture.frames().is_multiple_of(6);
+    let spare = usize::from(is_mistakable && device.adapter_info().backend == wgpu::Backend::Gl);
     for mip in mips {
+        let start = bytes.len();
         match &mip.texels {
             Texels::Color(colors) => bytes.extend_from_slice(colors.as_flattened()),
             Texels::Coverage(coverage) => {
@@ -24,11 +28,16 @@ pub(super) fn upload(
                 bytes.extend(coverage.iter().flat_map(|&texel| f16::from_f32(texel).to_le_bytes()));
             }
         }
+        bytes.resize(bytes.len() + spare * (bytes.len() - start) / texture.frames(), 0);
     }
     let [width, height] = mips[0].size.map(|side| side as u32);
     let descriptor = wgpu::TextureDescriptor {
         label: Some("emberfx"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: texture.frames() as u32 },
+        size: wgpu::Extent3d {
+            width,
+            height,
+            depth_or_array_layers: (texture.frames() + spare) as u32,
+        },
         mip_level_count: mips.len() as u32,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,

@@ -4,6 +4,7 @@
 //! than here, and a deep pile burns out sooner. So each emitter is matched at its typical depth.
 
 use emberfx::format::{Blend, Color, Colors, EffectSpec, Emitter, Key};
+use emberfx::format::{light_of_srgb as light, srgb_of_light as srgb};
 use emberfx::{Effect, Particle, Play, World};
 
 use super::keys::{self, between};
@@ -15,14 +16,6 @@ use super::sketch::{Rgba, Sketch, Tint};
 const BACKDROPS: [f64; 2] = [0.06, 0.6];
 /// How far a gradient or a fade may be seen to stray, out of 1.
 const TOLERANCE: f64 = 0.025;
-
-fn light(srgb: f64) -> f64 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
-}
-
-fn srgb(light: f64) -> f64 {
-    if light <= 0.0031308 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
-}
 
 fn brightest([red, green, blue, _]: Rgba) -> f64 {
     red.max(green).max(blue)
@@ -165,10 +158,7 @@ fn rolled(spec: &mut Emitter, pairs: &[[Rgba; 2]], pile: Pile) {
 
 /// The eye is keen in the dark, so a fade is followed more closely where it is faint.
 fn fades(times: &[f64], alpha: impl Fn(f64) -> f64) -> Vec<Key<f64>> {
-    let kept = keys::fewest(times, |time| [alpha(time)], |[alpha]| [srgb(alpha) / TOLERANCE]);
-    kept.into_iter()
-        .map(|Key { time, value: [value], easing }| Key { time, value, easing })
-        .collect()
+    keys::curve_as_seen(times, alpha, |alpha| srgb(alpha) / TOLERANCE)
 }
 
 /// Weighted by alpha; white where there is nothing.

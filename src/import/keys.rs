@@ -20,8 +20,16 @@ pub fn times(bends: impl IntoIterator<Item = f64>) -> Vec<f64> {
 /// `times` come from [`times`].
 pub fn curve(times: &[f64], value: impl Fn(f64) -> f64) -> Vec<Key<f64>> {
     let largest = times.iter().map(|&time| value(time).abs()).fold(0.0, f64::max);
-    let kept =
-        fewest(times, |time| [value(time)], |[value]| [value / (largest * TOLERANCE).max(1e-9)]);
+    curve_as_seen(times, value, |value| value / (largest * TOLERANCE).max(1e-9))
+}
+
+/// [`fewest`] for plain numbers.
+pub fn curve_as_seen(
+    times: &[f64],
+    value: impl Fn(f64) -> f64,
+    seen: impl Fn(f64) -> f64,
+) -> Vec<Key<f64>> {
+    let kept = fewest(times, |time| [value(time)], |[value]| [seen(value)]);
     kept.into_iter()
         .map(|Key { time, value: [value], easing }| Key { time, value, easing })
         .collect()
@@ -40,7 +48,8 @@ pub fn fewest<const N: usize>(
     while let Some(&to) = ends.last() {
         let [first, last] = [points[from], points[to]];
         let stray = |easing: Easing, at: usize| {
-            let way = eased(easing, (points[at].time - first.time) / (last.time - first.time));
+            let way = (points[at].time - first.time) / (last.time - first.time);
+            let way = f64::from(easing.apply(way as f32));
             gap(
                 points[at].value,
                 std::array::from_fn(|it| {
@@ -78,14 +87,6 @@ pub fn fewest<const N: usize>(
     }
     kept.last_mut().into_iter().for_each(|last| last.easing = Easing::Linear);
     kept
-}
-
-fn eased(easing: Easing, way: f64) -> f64 {
-    match easing {
-        Easing::EaseIn => way * way,
-        Easing::EaseOut => way * (2.0 - way),
-        _ => way,
-    }
 }
 
 /// Along straight lines between `keys`. The last one holds to the end.

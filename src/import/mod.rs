@@ -11,7 +11,6 @@ mod output;
 mod picture;
 mod sketch;
 
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -62,17 +61,18 @@ fn translate(
 }
 
 fn read_file(path: &Path) -> anyhow::Result<Vec<u8>> {
-    ensure!(path.metadata()?.is_file(), "it is not a file");
-    read_bounded(File::open(path)?)
+    within_limit(crate::bounded::read(path, MAX_BYTES as usize)?)
 }
 
-fn read_bounded(source: impl Read) -> anyhow::Result<Vec<u8>> {
+fn unpack(source: impl Read) -> anyhow::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-    let is_within = bytes.len() as u64 <= MAX_BYTES;
-    is_within
-        .then_some(bytes)
-        .with_context(|| format!("it is over the limit of {} MiB", MAX_BYTES >> 20))
+    within_limit(bytes)
+}
+
+fn within_limit(bytes: Vec<u8>) -> anyhow::Result<Vec<u8>> {
+    ensure!(bytes.len() as u64 <= MAX_BYTES, "it is over the limit of {} MiB", MAX_BYTES >> 20);
+    Ok(bytes)
 }
 
 /// A number as either format writes it. Some exporters write a decimal comma.

@@ -140,7 +140,7 @@ fn round(value: &mut Value, digits: i32) {
     }
     for item in value.items_mut().into_iter().flatten() {
         // Emitters that keep step with each other need every millisecond.
-        let is_timing = matches!(&item.field[..], "delay" | "duration" | "cycle");
-        round(&mut item.value, if is_timing { 5 } else { digits });
+        let is_timing = matches!(&item.field[..], "delay" | "duration" | "cycle" | "at");
+        round(&mut item.value, if is_timing { 13 } else { digits });
     }
 }

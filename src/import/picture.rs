@@ -11,7 +11,7 @@ use image::{ImageReader, RgbaImage};
 use tiff::tags::Tag;
 
 use super::sketch::Rgba;
-use super::{read_bounded, read_file};
+use super::{read_file, unpack};
 
 /// Straight colour in gamma space.
 #[derive(Clone)]
@@ -45,10 +45,8 @@ impl Picture {
     /// `bytes` may be packed with gzip or zlib.
     pub fn embedded(path: &str, bytes: &[u8]) -> anyhow::Result<Self> {
         match bytes {
-            [0x1f, 0x8b, ..] => {
-                Self::decode(path, &read_bounded(flate2::read::GzDecoder::new(bytes))?)
-            }
-            [0x78, ..] => Self::decode(path, &read_bounded(flate2::read::ZlibDecoder::new(bytes))?),
+            [0x1f, 0x8b, ..] => Self::decode(path, &unpack(flate2::read::GzDecoder::new(bytes))?),
+            [0x78, ..] => Self::decode(path, &unpack(flate2::read::ZlibDecoder::new(bytes))?),
             _ => Self::decode(path, bytes),
         }
     }

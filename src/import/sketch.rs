@@ -97,12 +97,17 @@ impl Roll {
     }
 }
 
+/// The same direction, from -180 up to 180.
+pub fn wrapped(degrees: f64) -> f64 {
+    (degrees + 180.0).rem_euclid(360.0) - 180.0
+}
+
 /// Sets the launch cone from a roll of clockwise degrees.
 pub fn aim(spec: &mut Emitter, angle: Roll, notes: &mut Notes) {
     let turns = angle.half / 180.0;
     spec.spread = turns.min(1.0) * 360.0;
     if turns < 1.0 {
-        spec.direction = (angle.mean + 180.0).rem_euclid(360.0) - 180.0;
+        spec.direction = wrapped(angle.mean);
     }
     let is_lopsided = turns > 1.0 && (turns - turns.round()).abs() > 0.02;
     notes.add_if(

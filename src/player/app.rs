@@ -16,6 +16,7 @@ use super::overlay::Overlay;
 use super::painter::{Backdrop, Painter, Renderer};
 use super::stage::Stage;
 use super::workbench::{Destination, Workbench};
+use crate::interrupt;
 use crate::showcase::{DARK, LIGHT};
 
 /// egui places a panel by its size in the frame before, so a change takes a few frames to settle.
@@ -120,7 +121,10 @@ impl App {
 
         let changes = self.stage.library.poll();
         if !changes.is_empty() {
-            self.stage.apply(&changes);
+            match self.workbench {
+                Some(_) => self.stage.reload(&changes),
+                None => self.stage.apply(&changes),
+            }
             self.hud.note_changes(&changes);
         }
         if was_moving || !changes.is_empty() || self.benchmark.is_some() {
@@ -136,7 +140,7 @@ impl App {
         if let Some(closed) = self.workbench.take_if(|workbench| workbench.exit.is_some()) {
             let name =
                 closed.effect_name().filter(|name| self.stage.library.row_of(name).is_some());
-            self.stage.select(name.map(str::to_owned).or(self.stage.selected.clone()));
+            self.stage.select(name.map(str::to_owned).or(self.stage.library.first().cloned()));
             self.frames_owed = SETTLING_FRAMES;
             return Ok(closed.exit == Some(Destination::Desktop));
         }
@@ -165,6 +169,13 @@ impl App {
         }
         self.overlay.draw(gfx, panels)?;
         Ok(gfx.end_frame()?)
+    }
+}
+
+/// A workbench that is still open was not left by choice: there was a signal, an error or a panic.
+impl Drop for App {
+    fn drop(&mut self) {
+        self.workbench.iter().for_each(Workbench::rescue_edits);
     }
 }
 
@@ -204,6 +215,9 @@ impl ApplicationHandler for App {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        if interrupt::has_come() {
+            event_loop.exit();
+        }
         if self.last_tick.elapsed() >= self.tick_interval && !event_loop.exiting() {
             let finished = self.tick();
             if !matches!(finished, Ok(false)) {

@@ -39,6 +39,7 @@ pub fn run(
         benchmark_frames.map(|frames| Benchmark::start(&mut stage, frames)).transpose()?;
     let (context, event_loop) = window::open(benchmark.is_none())?;
     let mut app = App::new(context, stage, renderer, benchmark);
+    crate::interrupt::catch()?;
     event_loop.run_app(&mut app)?;
-    app.outcome
+    std::mem::replace(&mut app.outcome, Ok(()))
 }

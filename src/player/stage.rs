@@ -139,21 +139,27 @@ impl Stage {
         }
     }
 
-    /// Brings saves to what is running, and shows the effect where only one was saved.
-    pub fn apply(&mut self, changes: &[Change]) {
-        let mut loaded = Vec::new();
+    /// Brings saves to what is running.
+    pub fn reload(&mut self, changes: &[Change]) {
         for change in changes {
             match change {
-                Change::Loaded(effect) => {
-                    self.world.reload(effect);
-                    loaded.push(effect);
-                }
+                Change::Loaded(effect) => self.world.reload(effect),
                 Change::Removed(name) => {
                     self.handles_of(name, |_| true).into_iter().for_each(|it| self.world.kill(it));
                 }
                 _ => {}
             }
         }
+    }
+
+    /// Like [`Stage::reload`], and shows the effect where only one was saved.
+    pub fn apply(&mut self, changes: &[Change]) {
+        self.reload(changes);
+        let loaded = changes.iter().filter_map(|change| match change {
+            Change::Loaded(effect) => Some(effect),
+            _ => None,
+        });
+        let loaded: Vec<&Effect> = loaded.collect();
         if let [effect] = loaded[..] {
             self.show_saved(effect);
         } else if self.selected.as_ref().is_none_or(|name| self.library.row_of(name).is_none()) {

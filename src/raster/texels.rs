@@ -38,7 +38,7 @@ impl Layouts {
     }
 
     #[inline]
-    pub fn level<'a>(&'a self, texture: &'a Texture, level: usize, frame: usize) -> Level<'a> {
+    pub fn level<'a>(&'a self, texture: &'a Texture, level: usize, frame: usize) -> MipFrame<'a> {
         let Mip { size, texels } = &texture.mips()[level];
         let texels = match texels {
             Texels::Coverage(_) => Laid::Corners(self.words[level].get_or_init(|| {
@@ -61,7 +61,7 @@ impl Layouts {
                 Laid::Colors(&words[2 * frame * size[0] * size[1]..])
             }
         };
-        Level { size: size.map(|side| side as i32), texels }
+        MipFrame { size: size.map(|side| side as i32), texels }
     }
 }
 
@@ -71,7 +71,7 @@ fn quantized(light: f32) -> u32 {
 
 /// One frame at one resolution.
 #[derive(Clone, Copy)]
-pub(super) struct Level<'a> {
+pub(super) struct MipFrame<'a> {
     size: [i32; 2],
     texels: Laid<'a>,
 }
@@ -84,7 +84,7 @@ enum Laid<'a> {
     Colors(&'a [u32]),
 }
 
-impl Level<'_> {
+impl MipFrame<'_> {
     /// Adds `weight` times the texture at `uv` to `sum`. A shape's coverage goes to the alpha alone.
     #[inline(always)]
     pub fn add_sample<S: Simd>(

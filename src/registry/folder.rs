@@ -1,8 +1,7 @@
 //! Finds and reads the effect files under a path.
 
 use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
@@ -66,20 +65,8 @@ pub(super) fn list(root: &Path) -> io::Result<Listing> {
 fn snapshot(path: &Path) -> Snapshot {
     Snapshot::new(
         path.to_owned(),
-        read_bounded(path, MAX_FILE_BYTES).map_err(|error| error.to_string()),
+        crate::bounded::read(path, MAX_FILE_BYTES).map_err(|error| error.to_string()),
     )
-}
-
-/// Stops one byte past the limit, which is enough to refuse the file.
-pub(super) fn read_bounded(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let limit = limit as u64 + 1;
-    let mut bytes = Vec::with_capacity(metadata.len().min(limit) as usize);
-    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 /// The name of the effect at this path within the folder; `None` where it is no effect's.

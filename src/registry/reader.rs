@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 
 use super::entry::Entry;
-use super::folder::{Snapshot, read_bounded};
+use super::folder::Snapshot;
 use crate::source::diagnostic::Diagnostic;
 use crate::source::images::{Fetch, Images};
 use crate::source::{self, Reading};
@@ -51,7 +51,7 @@ impl Reader {
         let reading = self.parse(name, file, &mut |relative| {
             let path = file.path.with_file_name(relative);
             stamps.push(Stamp::of(path.clone()));
-            match read_bounded(&path, MAX_IMAGE_BYTES)? {
+            match crate::bounded::read(&path, MAX_IMAGE_BYTES)? {
                 bytes if bytes.len() <= MAX_IMAGE_BYTES => Ok(bytes),
                 _ => Err(io::Error::other(format!(
                     "it is over the limit of {} MiB",
@@ -80,7 +80,7 @@ impl Reader {
 }
 
 /// Without `.` and `..`, for files that no file system will look up.
-fn resolved(path: &Path) -> PathBuf {
+pub(super) fn resolved(path: &Path) -> PathBuf {
     path.components().fold(PathBuf::new(), |mut resolved, part| {
         match part {
             Component::CurDir => {}

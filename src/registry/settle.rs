@@ -83,6 +83,10 @@ impl Settler {
             self.believed.get(*old).is_some_and(|old| old.contents == file.contents)
         };
         let renamed_from = missing.iter().find(had_same_contents).cloned();
+        // Should it come back unchanged, it must be read again to regain a key.
+        if let Some(old) = renamed_from.as_ref().and_then(|old| self.believed.get_mut(old)) {
+            old.path.clear();
+        }
         let path = file.path.clone();
         self.believed.insert(name.clone(), file);
         Update::Read { name, path, reading: Box::new(reading), renamed_from }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Registry;
 use super::folder::{Listing, Snapshot, effect_name};
-use super::reader::Reader;
+use super::reader::{Reader, resolved};
 
 impl Registry {
     /// Reads effects through the game's own file system or archive.
@@ -18,7 +18,7 @@ impl Registry {
         mut read: impl FnMut(&Path) -> io::Result<Vec<u8>>,
     ) -> Self {
         let effects = paths.into_iter().filter_map(|path| {
-            let (name, path) = (effect_name(path.as_ref())?, path.as_ref());
+            let (name, path) = (effect_name(&resolved(path.as_ref()))?, path.as_ref());
             Some((
                 name,
                 Snapshot::new(path.to_owned(), read(path).map_err(|error| error.to_string())),
@@ -33,7 +33,7 @@ impl Registry {
         files: impl IntoIterator<Item = (P, T)>,
     ) -> Self {
         let files: BTreeMap<PathBuf, T> =
-            files.into_iter().map(|(path, contents)| (path.into(), contents)).collect();
+            files.into_iter().map(|(path, contents)| (resolved(&path.into()), contents)).collect();
         Self::load_with(files.keys(), |path| {
             files
                 .get(path)

@@ -3,6 +3,7 @@
 //! An event is only a hint to look again. What counts is how the files differ from what is
 //! loaded, so every way of saving works, and reading a file cannot cause a reload.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -88,10 +89,18 @@ fn subscribe(root: &Path, hints: Sender<Hint>) -> notify::Result<RecommendedWatc
     let target = root.canonicalize()?;
     let (folder, mode) = match target.parent() {
         Some(parent) if !target.is_dir() => (parent.to_owned(), RecursiveMode::NonRecursive),
-        _ => (target, RecursiveMode::Recursive),
+        _ => (target.clone(), RecursiveMode::Recursive),
     };
     let watched = folder.clone();
     let handler = move |event: notify::Result<Event>| {
+        // A log that grows beside the effects must not keep this thread busy.
+        let is_other = |path: &PathBuf| {
+            let ending = path.extension().map(OsStr::to_ascii_lowercase);
+            *path != target && ending.is_some_and(|it| it != "ron" && it != "png")
+        };
+        if event.as_ref().is_ok_and(|it| is_touch(it.kind) && it.paths.iter().all(is_other)) {
+            return;
+        }
         let is_routine = event.is_ok_and(|event| {
             !event.need_rescan() && (!event.paths.contains(&watched) || is_touch(event.kind))
         });

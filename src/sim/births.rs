@@ -10,12 +10,11 @@ use super::geometry::Pair;
 use super::lanes::{BODY_COLUMNS, Body, PLAIN, PLAIN_COLUMNS, layout};
 use super::launch::{Births, launch};
 use super::math::{Glide, MAX_LANES, first_lanes, lane_numbers, load};
-use super::scene::Scene;
+use super::scene::{DEATH_SLACK, Scene};
 use super::schedule::{Queue, Schedule, Tempo};
 use super::shared::Shared;
 use crate::effect::Plan;
 use crate::effect::plan::Ticking;
-use crate::effect::spec::Driven;
 
 impl Emitter {
     /// Bears what is due since the last call, as far as `shared.room` and its own limit allow.
@@ -39,7 +38,7 @@ impl Emitter {
         let max_lifetime = if plan.ticking.is_some() {
             f64::INFINITY
         } else {
-            plan.spec.lifetime.max * f64::from(self.factors.of(Driven::Lifetime))
+            self.factors.longest_life(&plan.spec) - f64::from(DEATH_SLACK)
         };
         let period = plan
             .looping
@@ -239,7 +238,7 @@ fn is_in_duration(plan: &Plan, clock: f64) -> bool {
 }
 
 /// A birth that has already died takes no place, so more are tried than there is room for. The
-/// bound is what keeps a huge rate no dearer than the cap.
+/// bound is what keeps a huge rate's cost in step with the cap.
 #[inline(always)]
 fn attempts(room: usize) -> usize {
     if room == 0 { 0 } else { room.saturating_mul(8).saturating_add(4096) }

@@ -99,6 +99,15 @@ impl Run {
         clock + self.offset
     }
 
+    /// Whether it rides on a stretch of path in which nothing is due.
+    pub fn is_idle(&self, plan: &Plan, tempo: Tempo, scale: f32, queue: &mut Queue) -> bool {
+        self.cue.moment == Moment::Alive && {
+            queue.reset(self.end, f64::INFINITY, 0);
+            self.schedule.clone().advance(plan, self.tempo(tempo, scale), queue);
+            queue.due == 0.0
+        }
+    }
+
     pub fn is_over(&self) -> bool {
         self.schedule.done_until >= self.end
     }

@@ -61,8 +61,9 @@ impl World {
     }
 
     /// Ends an instance's own births. Its particles live out their lives, and have their children.
+    /// A [`World::move_to`] since the last update is finished first, so a trail reaches its end.
     pub fn stop(&mut self, handle: Handle) {
-        self.change(handle, |instance| instance.pose.stopped = true);
+        self.change(handle, Instance::stop);
     }
 
     fn change(&mut self, handle: Handle, change: impl FnOnce(&mut Instance)) {

@@ -13,7 +13,7 @@ use super::pages::Pages;
 use super::paint::Paint;
 use super::ribbons::write_ribbons;
 use super::scene::Scene;
-use super::shown::{for_each_shown, pose};
+use super::shown::{for_each_shown, orient};
 use super::world::{LOOKAHEAD, World};
 use crate::effect::look::Posing;
 use crate::sprites::{ColumnsMut, Geometry, SpriteList, View};
@@ -112,7 +112,7 @@ fn write<S: Simd, const TICKS: bool>(
         #[inline(always)]
         |mut shown, first, _| {
             if let Some(posing) = posing {
-                let pose = pose(simd, scene, posing, &mut shown);
+                let pose = orient(simd, scene, posing, &mut shown);
                 put::<S>(pose[0], height, first);
                 put::<S>(pose[1], angle, first);
                 put::<S>(pose[2], frame, first);

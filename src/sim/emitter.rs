@@ -6,17 +6,17 @@ use super::children::{Run, roll_trigger};
 use super::dice::{Dice, Roll};
 use super::geometry::Pair;
 use super::lanes::{BODY_COLUMNS, Body, Lanes, PLAIN, PLAIN_COLUMNS, layout};
-use super::math::{Glide, angle_of};
+use super::math::Glide;
 use super::pages::{Pages, Pool, Rows};
-use super::pose::{Factors, Pose};
+use super::pose::Pose;
 use super::scene::Scene;
 use super::schedule::{Schedule, Tempo};
 use super::shared::Shared;
 use super::table::Table;
 use super::tick::{self, Outbox, PIECES, Ticker, age_pieces};
 use crate::effect::plan::{Moment, Ticking};
-use crate::effect::spec::{Driven, Trigger};
-use crate::effect::{Effect, Plan};
+use crate::effect::spec::{Driven, Space, Trigger};
+use crate::effect::{Effect, Factors, Plan};
 use crate::sprites::View;
 
 /// An emitter's place in the world.
@@ -49,7 +49,7 @@ pub(super) struct OwnRun {
     pub count_roll: f64,
     /// Births so far, dropped ones included.
     pub births: u64,
-    delay: f64,
+    pub delay: f64,
 }
 
 impl Emitter {
@@ -79,11 +79,7 @@ impl Emitter {
     /// The most seconds that one birth, or for a child one trigger, can leave a trace.
     pub fn aftermath(&self, plan: &Plan) -> f64 {
         let spec = &plan.spec;
-        let life = if spec.until_stopped {
-            f64::INFINITY
-        } else {
-            spec.lifetime.max * f64::from(self.factors.of(Driven::Lifetime))
-        };
+        let life = if spec.until_stopped { f64::INFINITY } else { self.factors.longest_life(spec) };
         let run = match spec.trigger {
             Trigger::Start | Trigger::Alive { .. } => 0.0,
             _ => spec.delay.max + plan.births_end,
@@ -182,6 +178,11 @@ impl Emitter {
             else {
                 continue;
             };
+            // Looking ahead doubles the work, so it waits until runs are scarce.
+            let is_scarce = shared.runs_left < shared.max_runs / 2;
+            if is_scarce && run.is_idle(setting.plan, tempo, scale, &mut shared.queue) {
+                continue;
+            }
             if shared.runs_left == 0 {
                 shared.dropped = shared.dropped.saturating_add(1);
             } else {
@@ -203,7 +204,7 @@ impl Emitter {
         self.forget_runs(shared);
     }
 
-    fn forget_runs(&mut self, shared: &mut Shared) {
+    pub fn forget_runs(&mut self, shared: &mut Shared) {
         /// A longer list is freed, or spare lists would each grow to the longest ever needed.
         const WORTH_KEEPING: std::ops::RangeInclusive<usize> = 1..=1024;
         let mut runs = std::mem::take(&mut self.runs);
@@ -212,85 +213,9 @@ impl Emitter {
         shared.spare_runs.extend(WORTH_KEEPING.contains(&runs.capacity()).then_some(runs));
     }
 
-    /// Follows a change of settings. Only a delay that is still running can change.
-    pub fn adopt(&mut self, old: &Plan, setting: Setting, shared: &mut Shared) {
-        let new = setting.plan;
-        let fresh = OwnRun::new(new, self.dice);
-        match (&mut self.own_run, fresh) {
-            (Some(run), Some(fresh)) if self.clock < 0.0 && run.births == 0 => {
-                self.clock = (self.clock + run.delay - fresh.delay).min(0.0);
-                *run = fresh;
-            }
-            (Some(run), Some(fresh)) => run.count_roll = fresh.count_roll,
-            (run, fresh) => {
-                *run = fresh;
-                run.iter_mut().for_each(|run| run.schedule.done_until = self.clock);
-            }
-        }
-        if old.spec.trigger != new.spec.trigger {
-            self.forget_runs(shared);
-        }
-        if new.spec.ribbon.is_none() {
-            self.ribbons.clear(&mut shared.pool);
-        }
-        if layout(old) != layout(new) || old.spec.space != new.spec.space {
-            dispatch!(shared.level, simd => self.convert(simd, old, setting, shared));
-        }
-        if old.ticking.is_none() {
-            self.ticked_until = self.clock;
-        }
-    }
-
-    /// Repacks the particles for other columns or another space, leaving them as they look.
-    #[inline(always)]
-    fn convert<S: Simd>(&mut self, simd: S, old: &Plan, setting: Setting, shared: &mut Shared) {
-        let [before, after] =
-            [old, setting.plan].map(|plan| self.scene(plan, setting.pose, shared.view));
-        let horizon = (self.ticked_until - before.epoch) as f32;
-        let (out, back) = (before.spaces.to_world, after.spaces.from_world);
-        self.particles.retain(
-            simd,
-            [layout(old), layout(setting.plan)],
-            &mut shared.pool,
-            #[inline(always)]
-            |rows: &mut Rows<S, BODY_COLUMNS>, valid, _| {
-                let mut body = Body::<S>::from_rows(rows);
-                if old.ticking.is_none() {
-                    let centre = Pair::splat(
-                        simd,
-                        before.spaces.from_world.point(setting.pose.frame.origin),
-                    );
-                    body = Body::new(
-                        simd,
-                        body.lanes,
-                        centre,
-                        angle_of(simd, body.lanes.velocity),
-                        false,
-                    );
-                    body.ribbon_end = out.points(body.lanes.position);
-                } else if old.spec.ribbon.is_none() || setting.plan.ticking.is_none() {
-                    let shown = body.position_at(before.now, horizon);
-                    body.ribbon_end = out.points(shown);
-                    body.lanes.position =
-                        if setting.plan.ticking.is_none() { shown } else { body.lanes.position };
-                }
-                (body.lanes.position, body.centre) = (
-                    back.points(out.points(body.lanes.position)),
-                    back.points(out.points(body.centre)),
-                );
-                (body.lanes.velocity, body.pace) = (
-                    back.vectors(out.vectors(body.lanes.velocity)),
-                    back.vectors(out.vectors(body.pace)),
-                );
-                *rows = body.rows();
-                valid
-            },
-        );
-    }
-
     /// Takes the heads of ribbons that ride on the instance along with its `jump`.
     pub fn teleport(&mut self, plan: &Plan, jump: [f32; 2], shared: &mut Shared) {
-        if plan.spec.ribbon.is_some() && plan.spec.space == crate::effect::spec::Space::Local {
+        if plan.spec.ribbon.is_some() && plan.spec.space == Space::Local {
             dispatch!(shared.level, simd => self.shift_ribbon_ends(simd, plan, jump, &mut shared.pool));
         }
     }
@@ -319,7 +244,7 @@ impl Emitter {
 }
 
 impl OwnRun {
-    fn new(plan: &Plan, dice: Dice) -> Option<Self> {
+    pub fn new(plan: &Plan, dice: Dice) -> Option<Self> {
         let (delay, count_roll) =
             roll_trigger(plan, dice, 0).filter(|_| plan.spec.trigger == Trigger::Start)?;
         Some(Self { schedule: Schedule::new(), count_roll, births: 0, delay })

@@ -7,13 +7,13 @@ use super::geometry::Frame;
 use super::lanes::layout;
 use super::math::turns;
 use super::play::Play;
-use super::pose::{Factors, Pose, parameter};
+use super::pose::{Pose, parameter};
 use super::shared::Shared;
 use super::world::{MAX_STEP, MIN_STEP, is_usable};
 use crate::effect::color::{Color, premultiplied};
 use crate::effect::look::{Light, quantized};
 use crate::effect::spec::Priority;
-use crate::effect::{Effect, MAX_PARAMETERS, Plan};
+use crate::effect::{Effect, Factors, MAX_PARAMETERS, Plan};
 
 /// An emitter that cannot jump to any time is prewarmed for at most this many seconds.
 const MAX_STEPPED_PREWARM: f64 = 600.0;
@@ -36,10 +36,12 @@ pub struct Instance {
     pub(super) layer: i32,
     pub(super) tint: Light,
     pub(super) is_killed: bool,
+    /// It has been told to stop, which it does once it has made any move that is pending.
+    is_stopping: bool,
     time_scale: f64,
-    seed: u64,
+    pub(super) seed: u64,
     /// `None` until the game sets it, so that a new default reaches what is running.
-    parameters: [Option<f32>; MAX_PARAMETERS],
+    pub(super) parameters: [Option<f32>; MAX_PARAMETERS],
 }
 
 impl Instance {
@@ -70,7 +72,11 @@ impl Instance {
 
     /// Whether it is still going by itself: bearing particles, or holding one until it is stopped.
     pub fn is_emitting(&self) -> bool {
-        !self.pose.stopped && self.parts().any(|(plan, emitter)| emitter.is_going(plan))
+        !self.is_stopping && self.is_going()
+    }
+
+    fn is_going(&self) -> bool {
+        self.parts().any(|(plan, emitter)| emitter.is_going(plan))
     }
 
     /// `emitters` is an empty list whose room is to be reused.
@@ -100,6 +106,7 @@ impl Instance {
             layer: play.layer,
             tint: [u16::MAX; 4],
             is_killed: false,
+            is_stopping: false,
             time_scale: 1.0,
             seed,
             parameters: [None; MAX_PARAMETERS],
@@ -117,7 +124,7 @@ impl Instance {
 
     pub(super) fn is_over(&self) -> bool {
         self.emitters.iter().all(|emitter| emitter.places() == 0 && emitter.runs.is_empty())
-            && !self.is_emitting()
+            && (self.pose.stopped || !self.is_going())
     }
 
     pub(super) fn parts(&self) -> impl Iterator<Item = (&Plan, &Emitter)> {
@@ -150,6 +157,11 @@ impl Instance {
         pose.orient();
     }
 
+    pub(super) fn stop(&mut self) {
+        self.is_stopping = true;
+        self.pose.stopped |= self.destination == self.pose.frame.origin;
+    }
+
     pub(super) fn set_tint(&mut self, tint: Color) {
         self.tint = if tint == Color::WHITE {
             [u16::MAX; 4]
@@ -178,7 +190,7 @@ impl Instance {
         }
     }
 
-    fn parameter_values(&self) -> [f32; MAX_PARAMETERS] {
+    pub(super) fn parameter_values(&self) -> [f32; MAX_PARAMETERS] {
         let default =
             |at: usize| self.effect.spec().parameters.get(at).map_or(0.0, |it| it.default as f32);
         std::array::from_fn(|at| self.parameters[at].unwrap_or_else(|| default(at)))
@@ -202,7 +214,7 @@ impl Instance {
     }
 
     /// Starts the emitter at `root` unless it is a child, and with it all that descend from it.
-    fn warm(&mut self, root: usize, prewarm: bool, shared: &mut Shared) {
+    pub(super) fn warm(&mut self, root: usize, prewarm: bool, shared: &mut Shared) {
         let plan = &self.effect.plans()[root];
         if plan.parent.is_some() {
             return;
@@ -218,6 +230,7 @@ impl Instance {
             .parts()
             .enumerate()
             .filter(|(at, _)| seconds > 0.0 && is_family(self.effect.plans(), *at));
+        // Only this last part of the prewarm can leave a trace, so only it is played in full.
         let lived =
             family.map(|(_, (plan, emitter))| emitter.aftermath(plan)).sum::<f64>().min(seconds);
         let steps = match (is_stepped, plan.spec.die_outside_view && lived > 0.0) {
@@ -285,6 +298,7 @@ impl Instance {
     #[inline(always)]
     pub(super) fn emit(&mut self, shared: &mut Shared) {
         self.emit_from(|_, _| true, shared);
+        self.pose.stopped |= self.is_stopping;
     }
 
     /// Parents go first, so that a whole chain of births can happen in one step.
@@ -315,40 +329,10 @@ impl Instance {
         self.is_killed = true;
         self.emitters.drain(..).for_each(|mut emitter| emitter.clear(shared));
     }
-
-    /// Switches to `effect`, matching emitters and parameters by name. Added emitters start now.
-    pub(super) fn reload(&mut self, effect: &Effect, shared: &mut Shared) {
-        let old_effect = std::mem::replace(&mut self.effect, effect.clone());
-        let mut old: Vec<_> = old_effect.plans().iter().zip(self.emitters.drain(..)).collect();
-        for (parameter, value) in
-            old_effect.spec().parameters.iter().zip(std::mem::take(&mut self.parameters))
-        {
-            self.set_parameter(&parameter.name, value.unwrap_or(f32::NAN));
-        }
-        let (values, mut added) = (self.parameter_values(), Vec::new());
-        for (index, plan) in effect.plans().iter().enumerate() {
-            let mut emitter = Emitter::new(plan, self.seed, Factors::new(plan, &values));
-            if let Some((old_plan, kept)) =
-                old.extract_if(.., |(old, _)| old.name == plan.name).next()
-            {
-                emitter = Emitter { factors: emitter.factors, ..kept };
-                emitter.adopt(old_plan, setting(effect, index, &self.pose), shared);
-            } else {
-                added.push(index);
-            }
-            self.emitters.push(emitter);
-        }
-        for (_, mut removed) in old {
-            shared.room += removed.places();
-            removed.clear(shared);
-        }
-        self.pose.velocity = [0.0; 2];
-        added.into_iter().for_each(|root| self.warm(root, !self.pose.stopped, shared));
-    }
 }
 
 #[inline(always)]
-fn setting<'a>(effect: &'a Effect, index: usize, pose: &'a Pose) -> Setting<'a> {
+pub(super) fn setting<'a>(effect: &'a Effect, index: usize, pose: &'a Pose) -> Setting<'a> {
     Setting { effect, index, plan: &effect.plans()[index], pose }
 }
 

@@ -22,6 +22,7 @@ mod pages;
 mod paint;
 mod play;
 mod pose;
+mod reload;
 mod ribbons;
 mod scene;
 mod schedule;

@@ -6,7 +6,7 @@ use super::geometry::Frame;
 use super::instance::Handle;
 use super::math::unit_vector;
 use crate::effect::Plan;
-use crate::effect::spec::{Driven, EffectSpec, Space};
+use crate::effect::spec::{EffectSpec, Space};
 
 /// An instance at the end of a step.
 #[derive(Clone, Copy)]
@@ -72,32 +72,6 @@ impl Spaces {
                 from_world: frame.inverse(),
             },
         }
-    }
-}
-
-/// What an emitter's `driven` entries multiply its values by, at present.
-#[derive(Clone, Copy)]
-pub(super) struct Factors([f32; 8]);
-
-impl Factors {
-    /// Far above any use, and low enough that no product overflows.
-    const MAX: f32 = 1000.0;
-
-    /// `values` has one for each of the effect's parameters.
-    pub fn new(plan: &Plan, values: &[f32]) -> Self {
-        let mut factors = [1.0; 8];
-        for (drive, (parameter, curve)) in plan.spec.driven.iter().zip(&plan.drives) {
-            let value = values[*parameter];
-            let factor = curve.as_ref().map_or(value, |curve| curve.at_each([value; 16])[0]);
-            let product = &mut factors[drive.field as usize];
-            *product = (*product * factor).clamp(0.0, Self::MAX);
-        }
-        Self(factors)
-    }
-
-    #[inline(always)]
-    pub fn of(&self, field: Driven) -> f32 {
-        self.0[field as usize]
     }
 }
 

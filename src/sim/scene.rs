@@ -5,10 +5,10 @@ use fearless_simd::prelude::*;
 use super::geometry::Pair;
 use super::lanes::Lanes;
 use super::math::Glide;
-use super::pose::{Factors, Pose, Spaces};
-use super::view::{Bounds, Path};
-use crate::effect::Plan;
-use crate::effect::spec::{Driven, Force};
+use super::pose::{Pose, Spaces};
+use super::view::{Path, ViewLimit};
+use crate::effect::spec::Driven;
+use crate::effect::{Factors, Plan};
 use crate::sprites::View;
 
 /// Seconds by which a death may come early, so that rounding never grants an extra frame.
@@ -27,7 +27,7 @@ pub(super) struct Scene<'a> {
     pub now: f32,
     /// In the emitter's space.
     pub gravity: [f32; 2],
-    pub bounds: Option<Bounds>,
+    pub view_limit: Option<ViewLimit>,
 }
 
 impl<'a> Scene<'a> {
@@ -47,14 +47,14 @@ impl<'a> Scene<'a> {
             epoch,
             now: (clock - epoch) as f32,
             gravity,
-            bounds: None,
+            view_limit: None,
         };
         if plan.spec.die_outside_view {
-            let is_steered = plan.spec.forces.iter().any(|force| !matches!(force, Force::Wind(_)));
-            scene.bounds = Some(Bounds {
+            scene.view_limit = Some(ViewLimit {
                 view,
                 margin: scene.max_radius(),
-                gravity: (!is_steered).then_some(in_world),
+                stretch: plan.spec.stretch as f32,
+                gravity: (!plan.is_steered).then_some(in_world),
             });
         }
         scene
@@ -87,7 +87,7 @@ impl<'a> Scene<'a> {
         let (way, after) = glide.from(before, Pair::splat(simd, self.gravity));
         (lanes.position, lanes.velocity) = (from + way, after);
         let young = (lanes.born + lanes.lifetime).simd_gt(self.now + DEATH_SLACK);
-        if self.bounds.is_none() {
+        if self.view_limit.is_none() {
             return young;
         }
         young
@@ -101,13 +101,13 @@ impl<'a> Scene<'a> {
     /// Selects the particles that `die_outside_view` ends. `path` is in the emitter's space.
     #[inline(always)]
     pub fn departed<S: Simd>(&self, simd: S, rolls: &mut S::u32s, mut path: Path<S>) -> S::mask32s {
-        let Some(bounds) = &self.bounds else { return S::mask32s::splat(simd, false) };
+        let Some(view_limit) = &self.view_limit else { return S::mask32s::splat(simd, false) };
         if self.spaces.is_local {
             let (world, [before, after]) = (&self.spaces.to_world, path.velocities);
             (path.from, path.to) = (world.points(path.from), world.points(path.to));
             path.velocities = [world.vectors(before), world.vectors(after)];
         }
-        bounds.departed(simd, rolls, &path)
+        view_limit.departed(simd, rolls, &path)
     }
 
     /// From the emitter's space to the world, as the instance stood at `time`, at most now.

@@ -6,6 +6,7 @@ use std::collections::binary_heap::PeekMut;
 use std::ops::Range;
 
 use crate::effect::Plan;
+use crate::effect::plan::RATE_SLICES;
 use crate::effect::spec::Burst;
 
 /// Seconds by which a birth may come early. Sixty frames of 1/60 s do not add up to exactly 1 s,
@@ -55,12 +56,9 @@ impl Schedule {
     pub fn resumed(plan: &Plan, tempo: Tempo, time: f64, distance: f64) -> Self {
         let spec = &plan.spec;
         let (cycle, clock) = (spec.cycle.unwrap_or(f64::MAX), time.max(0.0));
-        let seconds_by = |until: f64| {
-            paces(plan, 0.0..until).map(|(span, pace)| (span.end - span.start) * pace).sum::<f64>()
-        };
         let cycles = (clock / cycle).floor();
-        let seconds = seconds_by(clock - cycles * cycle)
-            + if cycles > 0.0 { cycles * seconds_by(cycle) } else { 0.0 };
+        let seconds = paced_seconds(plan, clock - cycles * cycle)
+            + if cycles > 0.0 { cycles * paced_seconds(plan, cycle) } else { 0.0 };
         let carry = |rate: f64, due: f64| due - whole_births(due, rate);
         let (rate, per_distance) = (spec.rate * tempo.rate, spec.per_distance * tempo.rate);
         Self {
@@ -126,16 +124,33 @@ impl Schedule {
     }
 }
 
+/// The seconds at the plain rate that give the births of one cycle up to `time`.
+#[inline(always)]
+fn paced_seconds(plan: &Plan, time: f64) -> f64 {
+    let time = time.min(plan.spec.duration.unwrap_or(f64::INFINITY));
+    let Some(width) = slice_width(plan) else { return time };
+    let slice = ((time / width) as usize).min(RATE_SLICES - 1);
+    plan.rate_sums[slice] * width
+        + f64::from(plan.rate_slices[slice]) * (time - slice as f64 * width)
+}
+
+/// In seconds; `None` where the rate is even.
+#[inline(always)]
+fn slice_width(plan: &Plan) -> Option<f64> {
+    let length = plan.spec.cycle.or(plan.spec.duration).filter(|_| !plan.rate_slices.is_empty())?;
+    Some(length / RATE_SLICES as f64)
+}
+
 /// Cuts `span`, which lies within one cycle, into parts that each have one multiplier of the rate.
 #[inline(always)]
 fn paces(plan: &Plan, span: Range<f64>) -> impl Iterator<Item = (Range<f64>, f64)> {
     let end = span.end.min(plan.spec.duration.unwrap_or(f64::INFINITY));
-    let (slices, width) = match (plan.rate_slices.len(), plan.spec.cycle.or(plan.spec.duration)) {
-        (count @ 1.., Some(length)) => {
-            let width = length / count as f64;
-            ((span.start / width) as usize..((end / width) as usize).min(count - 1) + 1, width)
-        }
-        _ => (0..1, f64::MAX),
+    let (slices, width) = match slice_width(plan) {
+        Some(width) => (
+            (span.start / width) as usize..((end / width) as usize).min(RATE_SLICES - 1) + 1,
+            width,
+        ),
+        None => (0..1, f64::MAX),
     };
     slices.map(move |slice| {
         let part = span.start.max(slice as f64 * width)..end.min((slice + 1) as f64 * width);
@@ -176,7 +191,7 @@ fn shots_by(burst: &Burst, time: f64) -> f64 {
 /// Counts are `f64` because a legal rate overflows any integer. They are exact up to 2⁵³.
 #[derive(Default)]
 pub(super) struct Queue {
-    runs: BinaryHeap<Run>,
+    sources: BinaryHeap<Source>,
     now: f64,
     max_lifetime: f64,
     limit: usize,
@@ -189,7 +204,7 @@ pub(super) struct Queue {
 impl Queue {
     /// Starts on an emitter whose clock reads `now`. Each source queues its latest `limit` births.
     pub fn reset(&mut self, now: f64, max_lifetime: f64, limit: usize) {
-        self.runs.clear();
+        self.sources.clear();
         (self.now, self.max_lifetime, self.limit) = (now, max_lifetime, limit);
         (self.due, self.expired) = (0.0, 0.0);
     }
@@ -214,8 +229,8 @@ impl Queue {
         let left = (((shots.end - first) * beat.per_shot) as usize).min(self.limit);
         if left > 0 {
             let next = shots.end * beat.per_shot - left as f64;
-            let source = self.runs.len();
-            self.runs.push(Run { beat, source, next, left, time: beat.time_of(next) });
+            let rank = self.sources.len();
+            self.sources.push(Source { beat, rank, next, left, time: beat.time_of(next) });
         }
     }
 
@@ -223,14 +238,14 @@ impl Queue {
     #[inline(always)]
     pub fn take_ages(&mut self, ages: &mut [f32]) -> usize {
         for (taken, age) in ages.iter_mut().enumerate() {
-            let Some(mut run) = self.runs.peek_mut() else { return taken };
-            *age = ((self.now - run.time) as f32).max(0.0);
-            if run.left == 1 {
-                PeekMut::pop(run);
+            let Some(mut source) = self.sources.peek_mut() else { return taken };
+            *age = ((self.now - source.time) as f32).max(0.0);
+            if source.left == 1 {
+                PeekMut::pop(source);
             } else {
-                run.left -= 1;
-                run.next += 1.0;
-                run.time = run.beat.time_of(run.next);
+                source.left -= 1;
+                source.next += 1.0;
+                source.time = source.beat.time_of(source.next);
             }
         }
         ages.len()
@@ -253,9 +268,9 @@ impl Beat {
 }
 
 /// What is left of one source's births in this step.
-struct Run {
+struct Source {
     beat: Beat,
-    source: usize,
+    rank: usize,
     next: f64,
     left: usize,
     /// When birth `next` happens.
@@ -264,23 +279,23 @@ struct Run {
 
 /// Earlier is greater, since the heap gives the greatest first. Times are rounded so that births
 /// due at one moment keep the file's order however the frames fall.
-impl Ord for Run {
+impl Ord for Source {
     fn cmp(&self, other: &Self) -> Ordering {
-        let moment = |run: &Self| (run.time / SLACK).round();
-        moment(other).total_cmp(&moment(self)).then(other.source.cmp(&self.source))
+        let moment = |source: &Self| (source.time / SLACK).round();
+        moment(other).total_cmp(&moment(self)).then(other.rank.cmp(&self.rank))
     }
 }
 
-impl PartialOrd for Run {
+impl PartialOrd for Source {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Run {
+impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         self.cmp(other).is_eq()
     }
 }
 
-impl Eq for Run {}
+impl Eq for Source {}

@@ -101,7 +101,7 @@ pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
 
 /// Makes `shown`'s size its width and its position its centre. Returns its height, angle and frame.
 #[inline(always)]
-pub(super) fn pose<S: Simd>(
+pub(super) fn orient<S: Simd>(
     simd: S,
     scene: &Scene,
     posing: &Posing,
@@ -196,7 +196,7 @@ fn list<'a, S: Simd, const TICKS: bool>(
             |mut shown, _, count| {
                 let position = shown.position;
                 if let Some(posing) = &plan.look.posing {
-                    pose(simd, scene, posing, &mut shown);
+                    orient(simd, scene, posing, &mut shown);
                 }
                 out.extend((0..count).map(|lane| {
                     let ([x, y], [vx, vy]) = (position.lane(lane), shown.velocity.lane(lane));

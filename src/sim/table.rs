@@ -1,4 +1,4 @@
-//! An emitter's particles, kept in two runs of pages once there are enough to share between cores.
+//! An emitter's particles, kept in two lists of pages once there are enough to share between cores.
 
 use std::mem;
 
@@ -35,19 +35,9 @@ impl Table {
         &self,
         simd: S,
         layout: Layout,
-        test: impl Fn(Rows<S, N>) -> S::mask32s,
+        test: impl Fn(Rows<S, N>) -> S::mask32s + Copy,
     ) -> bool {
-        for half in self.halves() {
-            if half.any(
-                simd,
-                layout,
-                #[inline(always)]
-                |rows| test(rows),
-            ) {
-                return true;
-            }
-        }
-        false
+        self.older.any(simd, layout, test) || self.newer.any(simd, layout, test)
     }
 
     /// See [`Pages::retain`].

@@ -8,23 +8,28 @@ use crate::sprites::View;
 
 /// The view and a margin, for particles that end on leaving it.
 #[derive(Clone, Copy)]
-pub(super) struct Bounds {
+pub(super) struct ViewLimit {
     pub view: View,
     pub margin: f32,
+    /// Seconds of its travel by which a picture is lengthened.
+    pub stretch: f32,
     /// In the world. `None` where other forces might bring any particle in.
     pub gravity: Option<[f32; 2]>,
 }
 
-impl Bounds {
+impl ViewLimit {
     /// Selects the particles that have left, given their path in the world through one step. One
     /// that was born outside has not left, and lives for as long as it might come in.
     #[inline(always)]
     pub fn departed<S: Simd>(&self, simd: S, rolls: &mut S::u32s, path: &Path<S>) -> S::mask32s {
-        let (low, high) = (
-            self.view.origin.map(|side| side - self.margin),
-            [0, 1].map(|axis| self.view.origin[axis] + self.view.size[axis] + self.margin),
-        );
         let Path { from, to, velocities: [before, after], seconds } = *path;
+        let mut margin = S::f32s::splat(simd, self.margin);
+        if self.stretch > 0.0 {
+            margin += after.length() * self.stretch;
+        }
+        let View { origin: [left, top], size: [width, height] } = self.view;
+        let (low, high) =
+            ([-margin + left, -margin + top], [margin + (left + width), margin + (top + height)]);
         let was_inside = from.x.simd_gt(low[0])
             & from.x.simd_lt(high[0])
             & from.y.simd_gt(low[1])

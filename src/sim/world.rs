@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::RangeBounds;
 
+use std::hash::{BuildHasher, RandomState};
+
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
@@ -35,7 +37,7 @@ pub struct Stats {
     pub peak: usize,
     /// Born, not counting the dropped.
     pub spawned: u64,
-    /// Due but not born, for lack of room.
+    /// Births, pieces of ribbon and triggers of children that found no room.
     pub dropped: u64,
     /// Ended early, to make room for a higher priority.
     pub evicted: u64,
@@ -66,7 +68,7 @@ pub struct World {
 impl World {
     /// A world for at most `cap` particles. Memory is taken as they appear.
     pub fn new(cap: usize) -> Self {
-        Self::seeded(cap, rand::random())
+        Self::seeded(cap, RandomState::new().hash_one(0))
     }
 
     /// Like [`World::new`], but plays that give no seed get theirs from `seed`, repeatably.

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use serde::de::DeserializeOwned;
 
+use super::MAX_ERRORS;
 use super::diagnostic::Problem;
 use super::suggest::{self, listed};
 use super::syntax::{Node, Word};
@@ -219,6 +220,11 @@ impl Checker<'_> {
     /// Returns the field that was probably meant.
     fn unknown_field(&mut self, key: &Word, record: &Record) -> Option<&'static str> {
         let message = format!("`{}` has no field `{}`", record.name, key.text);
+        // Suggestions are slow, and this one would not be listed.
+        if self.problems.len() > 2 * MAX_ERRORS {
+            self.problems.push(Problem::new(key.span.clone(), message));
+            return None;
+        }
         let help = suggest::for_unknown_field(key.text, record);
         self.problems.push(Problem::new(key.span.clone(), message).help(help));
         suggest::closest(key.text, record.fields.iter().map(|field| field.name))

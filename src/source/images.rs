@@ -12,6 +12,8 @@ use crate::effect::texture::{Texture, WeakTexture};
 
 /// The longest side of an image, in pixels.
 pub const MAX_IMAGE_SIDE: u32 = 8192;
+/// The most pixels in all of one effect's images: two of the largest.
+const MAX_TEXELS: usize = 2 * (MAX_IMAGE_SIDE as usize).pow(2);
 /// The most frames in a flipbook: the layers that any GPU allows in one texture.
 const MAX_FRAMES: u64 = 256;
 
@@ -36,18 +38,38 @@ impl Images {
         problems: &mut Vec<Problem>,
     ) -> Vec<Texture> {
         let emitters = spec.emitters.iter().zip(root.at(&["emitters"]).items());
-        let textures = emitters.filter_map(|(emitter, node)| match &emitter.sprite {
-            Picture::Image(image) => {
-                let report = |(field, message, help): Failure| {
-                    problems.push(
-                        Problem::new(node.at(&["sprite", field]).span.clone(), message).help(help),
-                    );
-                };
-                self.texture(image, fetch).map_err(report).ok()
+        let (mut seen, mut texels): (Vec<(&Image, Result<Texture, Failure>)>, _) = (Vec::new(), 0);
+        let mut textures = Vec::new();
+        for (emitter, node) in emitters {
+            let Picture::Image(image) = &emitter.sprite else {
+                textures.extend(Texture::built_in(&emitter.sprite));
+                continue;
+            };
+            let known = seen.iter().find(|it| it.0 == image).map(|it| it.1.clone());
+            let outcome = known
+                .unwrap_or_else(|| seen.push_mut((image, self.texture(image, fetch))).1.clone());
+            let at = |field: &str| node.at(&["sprite", field]).span.clone();
+            match outcome {
+                Ok(texture) => {
+                    if !textures.contains(&texture) {
+                        texels +=
+                            texture.mips()[0].size.iter().product::<usize>() * texture.frames();
+                    }
+                    textures.push(texture);
+                }
+                Err((field, message, help)) => {
+                    problems.push(Problem::new(at(field), message).help(help))
+                }
             }
-            shape => Texture::built_in(shape),
-        });
-        textures.collect()
+            if texels > MAX_TEXELS {
+                let message = format!(
+                    "together, this effect's images are over the limit of {MAX_TEXELS} pixels"
+                );
+                problems.push(Problem::new(at("path"), message).help("use smaller images"));
+                break;
+            }
+        }
+        textures
     }
 
     fn texture(&mut self, image: &Image, fetch: Fetch) -> Result<Texture, Failure> {
@@ -78,11 +100,7 @@ impl Images {
             return Ok(texture);
         }
         let (size, pixels) = decode(&bytes).map_err(|cause| {
-            (
-                "path",
-                format!("cannot use `{path}`: {cause}"),
-                "an image is a whole PNG file, of at most 8192 px a side",
-            )
+            ("path", format!("cannot use `{path}`: {cause}"), "an image is a whole PNG file")
         })?;
         let grid = [("columns", image.columns.0 as usize), ("rows", image.rows.0 as usize)];
         if let Some(((field, count), side)) =
@@ -111,7 +129,9 @@ fn decode(bytes: &[u8]) -> Result<Decoded, Box<dyn std::error::Error>> {
     let mut reader = decoder.read_info()?;
     let (width, height) = reader.info().size();
     if width.max(height) > MAX_IMAGE_SIDE {
-        return Err(format!("it is {width}x{height}").into());
+        return Err(
+            format!("it is {width}x{height}, and the limit is {MAX_IMAGE_SIDE} px a side").into()
+        );
     }
     let mut buffer = vec![0; reader.output_buffer_size().unwrap_or_default()];
     let pixels = match reader.next_frame(&mut buffer)?.color_type {

@@ -12,8 +12,7 @@ pub const MAX_CHILD_DEPTH: usize = 8;
 
 pub(super) fn check(spec: &EffectSpec, root: &Node, problems: &mut Vec<Problem>) {
     parameters(spec, root.at(&["parameters"]), problems);
-    let names: Vec<String> =
-        (0..spec.emitters.len()).map(|position| spec.emitter_name(position)).collect();
+    let names = spec.emitter_names();
     let parents = spec.parents();
     for (position, (emitter, node)) in
         spec.emitters.iter().zip(root.at(&["emitters"]).items()).enumerate()

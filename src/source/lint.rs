@@ -1,4 +1,4 @@
-//! Warnings about effects that are legal but can show nothing.
+//! Warnings about effects that are legal, but have parts that can show or do nothing.
 
 use super::diagnostic::Problem;
 use super::syntax::Node;
@@ -21,7 +21,14 @@ pub(super) fn lint(effect: &Effect, root: &Node) -> Vec<Problem> {
         let message = format!("emitter `{}` shows nothing: {}", plan.name, blank.cause);
         Some(Problem::new(span, message).help(blank.help))
     });
-    warnings.collect()
+    let second_homings = list.items().iter().flat_map(|emitter| {
+        let forces = emitter.field("forces").map_or(&[][..], Node::items);
+        forces.iter().map(Node::head).filter(|force| force.text == "Homing").skip(1)
+    });
+    let idle = second_homings.map(|force| {
+        Problem::new(force.span, "only an emitter's first `Homing` counts").help("remove this one")
+    });
+    warnings.chain(idle).collect()
 }
 
 struct Blank {

@@ -79,8 +79,11 @@ struct Scanner<'a, 'p> {
 impl<'a> Scanner<'a, '_> {
     fn file(&mut self) -> Result<Node<'a>, Problem> {
         // Headers such as `#![enable(implicit_some)]` are for `ron` and for editors.
-        while self.peek()?.is_some() && self.rest().starts_with("#!") {
-            self.at += self.rest().find(']').map_or(2, |end| end + 1);
+        while self.peek()?.is_some()
+            && self.rest().starts_with("#!")
+            && let Some(end) = self.rest().find(']')
+        {
+            self.at += end + 1;
         }
         if self.peek()?.is_none() {
             return Err(Problem::new(0..0, "this file has no effect in it")

@@ -212,3 +212,28 @@ fn a_carried_ribbon_reaches_neither_the_origin_nor_across_a_teleport() {
     let length: f32 = pieces(&world).iter().map(|piece| piece.ends[1][0] - piece.ends[0][0]).sum();
     assert_near(length, 297, 0.51);
 }
+
+#[test]
+fn long_frames_lose_no_births_of_riding_children_below_the_cap() {
+    let parents = "(name: \"p\", bursts: [(count: 400)], lifetime: 1.5)";
+    let children =
+        "(trigger: Alive(of: \"p\"), rate: 2, lifetime: 0.05, delay: (0.1, 0.4)),".repeat(4);
+    let mut world = World::seeded(800, 1);
+    world.play(&parse(&format!("(emitters: [{parents}, {children}])")), [0.0, 0.0]);
+    world.advance(2.0);
+    assert_eq!((world.stats().spawned, world.stats().dropped), (400 + 400 * 4 * 2, 0));
+}
+
+#[test]
+fn a_riding_child_follows_its_rate_curve() {
+    // The rate is 40 t, so 20 t² have been born by time t.
+    let child = "(trigger: Alive(of: \"p\"), rate: 40, duration: 1, rate_over_cycle: [(0, 0), (1, 1)], lifetime: 9)";
+    let (mut world, _) = playing(&parse(&format!(
+        "(emitters: [(name: \"p\", bursts: [(count: 1)], lifetime: 9), {child}])"
+    )));
+    world.advance(0.99);
+    assert_eq!(world.stats().alive, 1 + 19);
+    for (number, born) in world.particles().iter().enumerate() {
+        assert_near(0.99 - born.age, (number as f64 / 20.0).sqrt(), 1e-3);
+    }
+}

@@ -153,6 +153,7 @@ fn bad_usage_exits_2_and_bad_input_exits_1_with_nothing_on_stdout() {
         ("--cap 4000001", 2, "4000000"),
         ("simulate bad.ron --time 1", 1, "bad.ron:1:1"),
         ("simulate . --time 1", 1, "is a folder"),
+        ("rendr a.ron -o a.gif", 2, "similar subcommand exists: 'render'"),
         ("nowhere", 1, "cannot open `nowhere`"),
     ] {
         let ran = shell.run(line);

@@ -157,3 +157,22 @@ fn prewarm_and_killing_make_no_events() {
     world.update(0.1);
     assert_eq!(world.take_events().count(), 0);
 }
+
+#[test]
+fn die_outside_view_spares_what_may_yet_turn_in_and_a_streak_that_still_shows() {
+    let leaving = "offset: (x: 300, y: 800), direction: 90, spread: 0, speed: 400";
+    for (floor, fields, seconds) in [
+        (900, format!("{leaving}, collision: Bounce(restitution: 1)"), 1.2),
+        (900, format!("{leaving}, heading_over_life: [(0.05, 0), (0.05, 180)]"), 1.2),
+        // It is 47 px below the view, and 522 px long.
+        (0, "offset: (x: 300, y: 10), speed: 0, gravity: (y: 2000), stretch: 0.3".into(), 0.87),
+    ] {
+        let emitter =
+            format!("(bursts: [(count: 1)], lifetime: 5, die_outside_view: true, {fields})");
+        let (mut world, _) = playing(&among(&format!("Floor(y: {floor})"), &emitter));
+        world.advance(seconds);
+        assert_eq!(world.stats().alive, 1, "{fields}");
+        world.advance(3.0);
+        assert_eq!(world.stats().alive, 0, "{fields}");
+    }
+}

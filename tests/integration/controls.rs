@@ -38,8 +38,10 @@ fn a_scaled_and_mirrored_instance_is_the_same_picture_scaled_and_mirrored() {
         assert!(plain.len() > 100 && plain.len() == changed.len());
         for (index, (plain, changed)) in plain.iter().zip(&changed).enumerate() {
             let is_posed = index < 32;
+            // The 0.002 px that a bounce keeps off the floor does not scale, and can turn a child by 0.1°.
+            let tolerance = if is_posed { 0.05 } else { 0.3 };
             for (axis, factor) in [-2.0, 2.0].into_iter().enumerate() {
-                assert_near(changed.position[axis], plain.position[axis] * factor, 0.05);
+                assert_near(changed.position[axis], plain.position[axis] * factor, tolerance);
                 assert_near(
                     corner(changed)[axis].abs(),
                     (corner(plain)[axis] * factor).abs(),

@@ -138,6 +138,7 @@ fn an_emitter_that_can_show_nothing_gets_a_warning() {
             "name: \"a\", rate: 1), (bursts: [(count: 1)], trigger: »Collision(of: \"a\"),",
             "never collides",
         ),
+        ("rate: 1, forces: [Homing(after: 0.5), »Homing(after: 0)],", "first `Homing`"),
         ("rate: 1, size: »0,", "size is 0"),
         ("rate: 1, size_over_life: »[(0, 0), (1, 0)],", "size is always 0"),
         ("rate: 1, alpha_over_life: »[(0, 0)],", "transparent"),

@@ -157,3 +157,10 @@ fn leaving_out_what_is_off_screen_changes_no_pixel() {
     }
     assert!(spared > 10_000);
 }
+
+#[test]
+fn a_leading_dot_in_a_path_changes_neither_names_nor_images() {
+    let image = std::fs::read(in_repo("tests/fixtures/grid.png")).unwrap();
+    let file = text("rate: 1, sprite: Image(path: \"a.png\")").into_bytes();
+    assert!(Registry::from_files([("./a.ron", file), ("./a.png", image)]).get("a").is_ok());
+}

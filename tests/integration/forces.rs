@@ -210,3 +210,17 @@ fn bounces_and_noise_are_the_same_at_any_frame_rate() {
     }
     assert!(worlds[0].take_events().count() > 200);
 }
+
+#[test]
+fn a_speed_curve_quickens_an_orbit_and_keeps_its_radius() {
+    for pace in [0.5_f32, 2.25, 30.0] {
+        let (mut world, _) = playing(&effect(&format!(
+            "bursts: [(count: 1)], offset: (x: 100), speed: 0, lifetime: 9,
+             forces: [Orbit(speed: 90)], speed_over_life: [(0, {pace})]"
+        )));
+        world.advance(1.0);
+        let (particle, angle) = (world.particles()[0], (90.0 * pace).to_radians());
+        assert_near(particle.x, 100.0 * angle.cos(), 0.05);
+        assert_near(particle.y, 100.0 * angle.sin(), 0.05);
+    }
+}

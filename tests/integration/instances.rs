@@ -168,3 +168,16 @@ fn a_world_and_its_effects_can_move_to_another_thread() {
     });
     assert_eq!(worker.join().unwrap().stats().alive, 3);
 }
+
+#[test]
+fn a_trail_that_is_moved_and_stopped_in_one_frame_reaches_its_end() {
+    let (mut world, bullet) = playing(&effect("per_distance: 0.1, speed: 0"));
+    world.move_to(bullet, [100.0, 0.0]);
+    world.stop(bullet);
+    assert!(!world.instance(bullet).unwrap().is_emitting());
+    world.update(0.02);
+    world.move_to(bullet, [200.0, 0.0]);
+    world.update(0.02);
+    assert_eq!(world.stats().alive, 10);
+    assert_near(world.particles()[9].x, 100, 0.01);
+}

@@ -227,9 +227,13 @@ fn a_looped_effect_comes_back_to_its_first_frame() {
     let cycling = effect(
         "cycle: 0.6, duration: 0.4, rate: 31, rate_over_cycle: [(0, 0), (1, 2)], bursts: [(count: (2, 9))]",
     );
+    let driven = parse(
+        "(parameters: [(name: \"p\", default: 0.37)],
+          emitters: [(rate: 30, driven: [(field: Rate, by: \"p\")])])",
+    );
     let shipped =
         ["fire", "snow", "rain", "portal", "torch"].map(|name| effects.get(name).unwrap());
-    for effect in shipped.into_iter().chain([&awkward, &cycling]) {
+    for effect in shipped.into_iter().chain([&awkward, &cycling, &driven]) {
         let (mut world, _) = playing(&effect.looped(1.3, 0.0));
         world.set_view(emberfx::View { origin: [-110.0; 2], size: [220.0; 2] });
         world.advance(130.0);

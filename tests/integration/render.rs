@@ -355,3 +355,46 @@ fn an_interrupted_render_leaves_the_earlier_files_and_no_litter() {
         );
     }
 }
+
+#[test]
+fn a_trail_goes_on_for_as_long_as_is_asked() {
+    let shell = with_emitter("per_distance: 0.1, lifetime: 0.2");
+    let shows = |frame: &Vec<[u8; 4]>| frame.iter().any(|pixel| pixel[3] > 0);
+    assert!(shows(&shell.render("a.png", "--time 5").frames[0]));
+    assert!(shell.render("a.apng", "--duration 6 --fps 2").frames[1..].iter().all(shows));
+}
+
+#[test]
+fn an_effects_own_image_is_never_replaced() {
+    let shell = with_emitter("rate: 9, sprite: Image(path: \"a.png\")");
+    fs::write(shell.0.path().join("a.png"), crate::images::GRID).unwrap();
+    let ran = shell.run("render a.ron -o ./a.png --sheet");
+    assert!(ran.code == Some(1) && ran.err.contains("one of the effect's images"), "{}", ran.err);
+    assert_eq!(fs::read(shell.0.path().join("a.png")).unwrap(), crate::images::GRID);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_fails_each_command_that_writes_and_leaves_no_part_of_a_file() {
+    let foreign = crate::import::gdx::PLAIN.text("a", 4, "dot.png");
+    let shell = Shell::with(&[("a.ron", &text("rate: 99")), ("old.png", "old"), ("b.p", &foreign)]);
+    let before = shell.files();
+    for line in [
+        "init .",
+        "import b.p -o .",
+        "render a.ron -o a.gif",
+        "render a.ron -o old.png",
+        "render a.ron -o old.png --sheet",
+        "render a.ron -o old.png --time 1",
+        "render a.ron -o a{}.png",
+    ] {
+        let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" {line}");
+        let mut command = std::process::Command::new("sh");
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_emberfx")]).current_dir(&shell.0);
+        let output = command.output().unwrap();
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert!(output.status.code() == Some(1) && error.contains("too large"), "{line}: {error}");
+        assert_eq!(shell.files(), before, "{line}");
+        assert_eq!(fs::read(shell.0.path().join("old.png")).unwrap(), b"old");
+    }
+}

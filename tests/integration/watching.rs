@@ -332,3 +332,14 @@ fn one_file_can_be_watched_alone() {
     folder.expect(&["loaded fire"]);
     assert_eq!((folder.keys().as_str(), folder.size("fire")), ("fire=1", 2.0));
 }
+
+#[test]
+fn a_file_that_is_renamed_and_at_once_copied_back_has_a_key_again() {
+    let mut folder = Folder::with(&[("a.ron", &fire(1))]);
+    fs::rename(folder.path("a.ron"), folder.path("b.ron")).unwrap();
+    sleep(Duration::from_millis(50));
+    folder.save("a.ron", &fire(1));
+    sleep(QUIET);
+    folder.registry.poll();
+    assert!(["a=1 b=2", "a=2 b=1"].contains(&folder.keys().as_str()), "{}", folder.keys());
+}

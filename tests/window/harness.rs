@@ -139,6 +139,11 @@ impl Desk {
         }
     }
 
+    pub fn terminate(&self) {
+        let line = format!("kill {}", self.player.as_ref().unwrap().0.id());
+        assert!(Command::new("sh").args(["-c", &line]).status().unwrap().success());
+    }
+
     pub fn exit_code(&mut self) -> Option<i32> {
         let (player, deadline) = (&mut self.player.as_mut().unwrap().0, Instant::now() + PATIENCE);
         while player.try_wait().unwrap().is_none() && Instant::now() < deadline {

@@ -115,3 +115,15 @@ fn with_no_folder_it_offers_to_write_one_and_can_start_a_new_effect() {
     desk.xdotool("key Return");
     desk.wait_for("the new file", |_| desk.read("pop.ron").contains("bursts"));
 }
+
+#[test]
+fn a_signal_ends_the_program_and_keeps_unsaved_edits_in_a_copy() {
+    let mut desk = workbench();
+    desk.type_colour("#0f0", GREEN);
+    desk.terminate();
+    assert_eq!(desk.exit_code(), Some(130));
+    assert_eq!(
+        [desk.read("a.ron"), desk.read("a-2.ron")],
+        [FILE.into(), FILE.replace("#f00", "#00ff00")]
+    );
+}

@@ -110,6 +110,10 @@ impl Settings {
     }
 
     pub fn of_json(text: &str) -> anyhow::Result<Self> {
+        // As a tree, a long list would take many times the memory of its text.
+        if text.matches(',').count() > 4 * MAX_VALUES {
+            bail!(if text.contains("\"frames\"") { ATLAS } else { TOO_MUCH });
+        }
         let serde_json::Value::Object(object) =
             serde_json::from_str(text).context("it is not well-formed JSON")?
         else {

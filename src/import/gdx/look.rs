@@ -43,7 +43,7 @@ impl<'a> Pictures<'a> {
         notes: &mut Notes,
     ) -> anyhow::Result<(Picture, [f64; 2])> {
         ensure!(paths.len() <= MAX_LIST_LEN, "there are more than {MAX_LIST_LEN} images");
-        let mut frames = Vec::new();
+        let (mut frames, allowance) = (Vec::new(), self.pixels_left);
         for path in paths.iter().take(if mode == "single" { 1 } else { usize::MAX }) {
             self.spend((1, 1))?;
             match Picture::named(path, self.effect) {
@@ -67,6 +67,8 @@ impl<'a> Pictures<'a> {
         }
         let mut picture = Picture::of_frames(&frames)?;
         if frames.len() > 1 {
+            // The sheet takes the place of its frames.
+            self.pixels_left = allowance;
             self.spend(picture.pixels.dimensions())?;
             picture.layout.animation =
                 if mode == "random" { Animation::Random } else { Animation::OverLife };

@@ -3,6 +3,7 @@
 mod births;
 mod look;
 mod motion;
+mod place;
 mod scaled;
 mod text;
 
@@ -14,6 +15,9 @@ use super::sketch::{Notes, Roll, Sketch};
 use scaled::Scaled;
 use text::Block;
 pub use text::is_effect;
+
+/// Unknown lines that are named for one emitter.
+const MAX_UNKNOWN: usize = 10;
 
 /// One emitter, and what several parts of its translation need.
 struct Source<'a> {
@@ -42,7 +46,7 @@ pub fn translate(text: &str, path: &Path) -> anyhow::Result<Vec<Sketch>> {
         let (mut spec, mut notes) = (Emitter { name, ..Default::default() }, Notes::default());
         let source = births::timing(block, &mut spec, &mut notes)?;
         motion::translate(&source, &mut spec, &mut notes)?;
-        births::place(&source, &mut spec, &mut notes)?;
+        place::translate(&source, &mut spec, &mut notes)?;
         if source.option("attached")? {
             spec.space = Space::Local;
         }
@@ -51,9 +55,10 @@ pub fn translate(text: &str, path: &Path) -> anyhow::Result<Vec<Sketch>> {
             "",
             "`behind` was a hint for the game; play it on a lower layer",
         );
-        for line in &block.unknown {
+        for line in block.unknown.iter().take(MAX_UNKNOWN) {
             notes.add("", format!("what starts on line {line} is not known, and was dropped"));
         }
+        notes.add_if(block.unknown.len() > MAX_UNKNOWN, "", "so was more after that");
         look::translate(&source, &mut pictures, spec, notes)
     };
     text::blocks(text)?.iter().map(sketch).collect()

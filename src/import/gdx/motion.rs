@@ -6,7 +6,7 @@ use super::Source;
 use super::births::TWO_ROLLS;
 use super::scaled::Scaled;
 use crate::import::keys;
-use crate::import::sketch::{Notes, Roll, aim};
+use crate::import::sketch::{Notes, Roll, aim, wrapped};
 
 pub(super) fn translate(
     source: &Source,
@@ -83,7 +83,7 @@ fn launch(speed: &Scaled, angle: &Scaled, spec: &mut Emitter, notes: &mut Notes)
     aim(spec, Roll::new(-start, if is_round { widest } else { widest.min(180.0) }), notes);
     // The middle of a whole circle matters where the cone later closes on it.
     if !is_round {
-        spec.direction = (180.0 - start).rem_euclid(360.0) - 180.0;
+        spec.direction = wrapped(-start);
     }
     let reversal =
         |time: f64| if speed.at(time).mean * speeds.roll.mean < 0.0 { 180.0 } else { 0.0 };

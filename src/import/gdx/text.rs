@@ -20,6 +20,10 @@ const FIRST_HEADER: &str = "delay";
 const HEADERS: &str = "Delay, Duration, Count, Emission, Life, Life Offset, X Offset, Y Offset, \
     Spawn Shape, Spawn Width, Spawn Height, Scale, X Scale, Y Scale, Velocity, Angle, Rotation, \
     Wind, Gravity, Tint, Transparency, Options";
+/// Without the numbers that follow those of lists.
+const KEYS: &str = "active, lowMin, lowMax, highMin, highMax, relative, independent, min, max, \
+    scalingCount, scaling, timelineCount, timeline, colorsCount, colors, shape, edges, side, \
+    attached, continuous, aligned, additive, behind, premultipliedAlpha, spriteMode";
 
 /// One emitter.
 pub struct Block<'a> {
@@ -50,6 +54,10 @@ fn header(line: &str) -> Option<&str> {
 
 fn starts_emitter(line: &str) -> bool {
     header(line).is_some_and(|header| header.eq_ignore_ascii_case(FIRST_HEADER))
+}
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split(", ").any(|it| it.eq_ignore_ascii_case(name))
 }
 
 pub fn is_effect(text: &str) -> bool {
@@ -85,6 +93,8 @@ fn block<'a>(lines: &[&'a str], start: usize, end: usize) -> anyhow::Result<Bloc
             block.unknown.extend(rest.nth(block.images.len()).map(|(line, _)| line));
             break;
         }
+        let is_known = is_among(HEADERS, name);
+        block.unknown.extend((!is_known).then_some(line));
         let mut section = Section { header: name, line, values: HashMap::new() };
         while let Some((line, text)) = rest.next_if(|(_, text)| header(text).is_none()) {
             let Some((key, value)) = text.split_once(':') else {
@@ -92,10 +102,9 @@ fn block<'a>(lines: &[&'a str], start: usize, end: usize) -> anyhow::Result<Bloc
             };
             let earlier = section.values.insert(key.trim().to_lowercase(), (line, value.trim()));
             ensure!(earlier.is_none(), "`{}` on line {line} is given twice", printable(key));
+            let stem = key.trim().trim_end_matches(|c: char| c.is_ascii_digit());
+            block.unknown.extend((is_known && !is_among(KEYS, stem)).then_some(line));
         }
-        block
-            .unknown
-            .extend((!HEADERS.split(", ").any(|it| it.eq_ignore_ascii_case(name))).then_some(line));
         let earlier = block.sections.insert(name.to_lowercase(), section);
         ensure!(earlier.is_none(), "`- {} -` on line {line} is given twice", printable(name));
     }

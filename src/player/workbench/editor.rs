@@ -1,7 +1,6 @@
 //! One file being edited: its history, saving it, and other programs saving it. There is no window here.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail, ensure};
@@ -122,7 +121,11 @@ impl Editor {
     }
 
     pub fn has_unsaved_edits(&self) -> bool {
-        self.is_missing || self.saved != self.version.bytes
+        self.is_missing || self.is_edited()
+    }
+
+    pub fn is_edited(&self) -> bool {
+        self.saved != self.version.bytes
     }
 
     pub fn is_missing(&self) -> bool {
@@ -195,6 +198,10 @@ impl Editor {
         let earlier = std::mem::replace(&mut self.version, version);
         self.is_mid_gesture = false;
         self.load();
+        // A drag goes on under the question.
+        if let Some(Conflict { theirs, .. }) = self.conflict.take() {
+            self.conflict = Some(Conflict { merged: self.merged(&theirs), theirs });
+        }
         earlier
     }
 
@@ -289,10 +296,8 @@ impl Editor {
 
 /// `None` where there is no such file.
 fn read(path: &Path) -> anyhow::Result<Option<Vec<u8>>> {
-    let mut bytes = Vec::new();
-    let limit = MAX_FILE_BYTES as u64 + 1;
-    match File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)) {
-        Ok(_) => Ok(Some(bytes)),
+    match crate::bounded::read(path, MAX_FILE_BYTES) {
+        Ok(bytes) => Ok(Some(bytes)),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         Err(error) => Err(error).context(format!("cannot read `{}`", shown(path))),
     }

@@ -26,6 +26,7 @@ use super::controls::Controls;
 use super::library::{Library, Origin};
 use super::painter::Backdrop;
 use super::stage::Stage;
+use crate::terminal::{self, shown};
 use exporter::Exporter;
 use panels::{Dialog, Meter, Viewport};
 use replay::Setup;
@@ -123,23 +124,40 @@ impl Workbench {
     pub fn show(&mut self, ui: &mut Ui, library: &mut Library) {
         // Escape has already taken the keyboard from a field by now.
         let was_typing = self.was_typing || ui.egui_wants_keyboard_input();
-        let is_covered = self.is_asking() || egui::Popup::is_any_open(ui.ctx());
+        let had_menu = egui::Popup::is_any_open(ui.ctx());
+        let is_covered = self.is_asking() || had_menu;
         if ui
             .input(|input| input.pointer.any_pressed() || !(was_typing || input.pointer.any_down()))
             && let Some(session) = &mut self.session
         {
             session.editor.end_gesture();
         }
+        let was_seeking = self.session.as_ref().is_some_and(|it| it.timeline.is_behind());
         let mut commands = Vec::new();
         panels::show(ui, self, library, &mut commands);
+        if !had_menu && egui::Popup::is_any_open(ui.ctx()) {
+            self.session.as_mut().map(Session::find_images);
+        }
         if !self.is_asking() {
             let are_keys_free = !(was_typing || is_covered || ui.egui_wants_keyboard_input());
             keys::read(ui, self, library, are_keys_free, &mut commands);
         }
         self.was_typing = ui.egui_wants_keyboard_input();
         commands.into_iter().for_each(|command| self.obey(command));
-        // An edit then shows in the very frame that made it.
-        self.session.as_mut().map(|session| session.update(0.0));
+        // An edit then shows in the very frame that made it, unless a seek has used up that frame.
+        self.session.as_mut().filter(|_| !was_seeking).map(|session| session.update(0.0));
+    }
+
+    /// For when the program must end without asking: keeps unsaved edits beside their file.
+    pub fn rescue_edits(&self) {
+        if let Some(session) = self.session.as_ref().filter(|it| it.editor.is_edited()) {
+            match session.editor.save_copy() {
+                Ok(path) => {
+                    terminal::note(format_args!("Your unsaved edits are in {}", shown(&path)))
+                }
+                Err(error) => terminal::error(&error),
+            }
+        }
     }
 
     /// The window's close button was pressed.
@@ -172,7 +190,7 @@ impl Workbench {
     fn save(&mut self) -> bool {
         let Some(Session { editor, .. }) = &mut self.session else { return true };
         let outcome = editor.save().context("Not saved");
-        let (is_saved, path) = (outcome.is_ok(), crate::terminal::shown(editor.path()));
+        let (is_saved, path) = (outcome.is_ok(), shown(editor.path()));
         if editor.conflict().is_none() {
             self.tell(outcome.map(|()| format!("Saved {path}")));
         }

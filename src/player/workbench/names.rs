@@ -7,7 +7,7 @@ use crate::naming::free;
 
 /// A change to the list of emitters, at the selected one.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Change {
+pub enum ListEdit {
     Add,
     Duplicate,
     Remove,
@@ -25,7 +25,7 @@ pub fn of(effect: &Value, list: &str) -> Vec<String> {
     items.map(name).collect()
 }
 
-impl Change {
+impl ListEdit {
     pub fn is_possible(self, selected: Option<usize>, count: usize) -> bool {
         match (self, selected) {
             (Self::Add, _) | (Self::Duplicate, Some(_)) => count < MAX_LIST_LEN,
@@ -119,12 +119,12 @@ mod tests {
     #[test]
     fn a_child_keeps_its_parent_through_changes_to_the_list() {
         let mut effect = Value::parse(FAMILY).unwrap();
-        assert_eq!(Change::MoveDown.apply(&mut effect, Some(0)), Some(1));
+        assert_eq!(ListEdit::MoveDown.apply(&mut effect, Some(0)), Some(1));
         assert_eq!(parents(&effect), [Some(1), None]);
-        assert_eq!(Change::Duplicate.apply(&mut effect, Some(0)), Some(1));
-        assert_eq!(Change::Add.apply(&mut effect, None), Some(3));
+        assert_eq!(ListEdit::Duplicate.apply(&mut effect, Some(0)), Some(1));
+        assert_eq!(ListEdit::Add.apply(&mut effect, None), Some(3));
         assert_eq!(of(&effect, "emitters"), ["b", "b 2", "0", "new"]);
-        assert_eq!(Change::Remove.apply(&mut effect, Some(0)), Some(0));
+        assert_eq!(ListEdit::Remove.apply(&mut effect, Some(0)), Some(0));
         assert_eq!(parents(&effect), [Some(1), None, None]);
     }
 

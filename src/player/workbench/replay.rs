@@ -2,9 +2,12 @@
 
 use emberfx::{Effect, Handle, Play, View, World};
 
+// The benchmark of seeking compiles this file too, beside its own `Controls`.
 use super::Controls;
 use crate::showcase;
 
+/// The length of the longest timeline.
+pub const MAX_SECONDS: f64 = 30.0;
 /// Frames in each second of the timeline.
 pub const RATE: f64 = 60.0;
 

@@ -8,7 +8,7 @@ use emberfx::{Diagnostic, Effect};
 use walkdir::WalkDir;
 
 use super::editor::Editor;
-use super::names::{self, Change};
+use super::names::{self, ListEdit};
 use super::replay::Setup;
 use super::starters::Known;
 use super::timeline::Timeline;
@@ -106,16 +106,16 @@ impl Session {
         if let Some(before) = self.value() {
             let renamed = names::renamed(before, &effect, "emitters");
             names::follow_renames(before, &mut effect);
-            for (names, (from, to)) in
-                [&mut self.muted, &mut self.soloed].into_iter().zip(renamed.iter().cycle())
-            {
-                names.remove(from).then(|| names.insert(to.clone()));
+            if let Some((from, to)) = &renamed {
+                for names in [&mut self.muted, &mut self.soloed] {
+                    names.remove(from).then(|| names.insert(to.clone()));
+                }
             }
             self.editor.edit(effect);
         }
     }
 
-    pub fn change_emitters(&mut self, change: Change) {
+    pub fn change_emitters(&mut self, change: ListEdit) {
         if let Some(mut effect) = self.value().cloned() {
             self.selected = change.apply(&mut effect, self.selected());
             self.editor.edit(effect);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use emberfx::format::{EffectSpec, Emitter, Trigger};
 
-use super::timeline::MAX_SECONDS;
+use super::replay::MAX_SECONDS;
 
 /// More marks than this in one bar could not be told apart.
 const MAX_MARKS: usize = 600;

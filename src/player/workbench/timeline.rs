@@ -4,11 +4,10 @@ use std::time::{Duration, Instant};
 
 use emberfx::{Effect, MAX_STEP, SpriteList};
 
-use super::replay::{RATE, Replay, Setup};
+use super::replay::{MAX_SECONDS, RATE, Replay, Setup};
 use super::spans;
 use crate::showcase::{Extent, widened};
 
-pub const MAX_SECONDS: f64 = 30.0;
 /// The length for an effect that does not end.
 const ENDLESS_SECONDS: f64 = 6.0;
 /// A seek that takes longer goes on in later frames, so that the window never freezes.
@@ -172,7 +171,11 @@ impl Timeline {
 
     /// Whether the next frame can differ from the last without any input.
     pub fn is_moving(&self) -> bool {
-        self.is_playing || self.is_seeking() || self.shown.frame < self.frame
+        self.is_playing || self.is_behind()
+    }
+
+    pub fn is_behind(&self) -> bool {
+        self.is_seeking() || self.shown.frame < self.frame
     }
 }
 
@@ -193,7 +196,7 @@ mod tests {
     impl Timeline {
         fn settle(&mut self) {
             self.update(0.0);
-            while self.is_seeking() || self.shown.frame < self.frame {
+            while self.is_behind() {
                 self.update(0.0);
             }
         }

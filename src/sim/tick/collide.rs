@@ -2,8 +2,9 @@
 
 use fearless_simd::prelude::*;
 
+use super::announce::Happening;
 use super::surfaces::Surface;
-use super::{Flight, Happening, Span, TICK, Ticker};
+use super::{Flight, Span, TICK, Ticker};
 use crate::effect::plan::Moment;
 use crate::effect::spec::Collision;
 use crate::sim::dice::{Kept, Roll};
@@ -38,7 +39,7 @@ impl Ticker<'_> {
         flight: &Flight<S>,
         span: &Span<S>,
     ) -> Pair<S> {
-        let (mut going, mut velocity) = (span.moving & !flight.homing, flight.velocity);
+        let (mut going, mut velocity) = (span.moving, flight.velocity);
         let (mut time, mut left) = (span.from, span.seconds);
         for bounces in 1..=MAX_BOUNCES {
             let way = body.lanes.position - from;
@@ -63,8 +64,8 @@ impl Ticker<'_> {
                 let (depth, pressure) = (-beyond.dot(normal), -flight.push.dot(normal));
                 let into = velocity.dot(normal);
                 let arriving = (into * into - pressure * depth * 2.0).max(0.0);
-                is_impact &=
-                    arriving.sqrt().simd_gt(pressure.max(0.0) * (2.0 * TICK) + RESTING_SPEED);
+                let resting = RESTING_SPEED * self.scene.spaces.from_file.scale();
+                is_impact &= arriving.sqrt().simd_gt(pressure.max(0.0) * (2.0 * TICK) + resting);
                 let restitution = is_impact.select(restitution, rest.x);
                 let leaving = arriving * restitution * restitution;
                 let rise = (depth * restitution).min(leaving / (pressure * 2.0).max(1e-9));

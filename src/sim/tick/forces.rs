@@ -126,13 +126,13 @@ impl Ticker<'_> {
         scene.spaces.from_world.vectors(Pair::new(sum.x * across, sum.y * down))
     }
 
-    /// Turns the end of `way`, and `velocity`, about the centre.
+    /// Turns the end of `way`, and `velocity`, about the centre for `seconds`.
     #[inline(always)]
     pub(super) fn orbit<S: Simd>(
         &self,
         simd: S,
         body: &Body<S>,
-        span: &Span<S>,
+        seconds: S::f32s,
         way: &mut Pair<S>,
         velocity: &mut Pair<S>,
     ) {
@@ -142,33 +142,37 @@ impl Ticker<'_> {
                     * self.scene.factors.of(Driven::Forces)
                     / 360.0;
                 let speed = Kept::<S>(body.lanes.rolls).more().of_force(index, *speed);
-                let turn = unit_vector(simd, speed * factor * span.seconds);
+                let turn = unit_vector(simd, speed * factor * seconds);
                 let offset = body.lanes.position - body.centre;
                 (*way, *velocity) = ((offset + *way).turned(turn) - offset, velocity.turned(turn));
             }
         }
     }
 
-    /// Bends `way` onto the gentlest curve that meets the target as life ends, and selects those
-    /// that are homing. The curve is aimed afresh each tick, and the last tick closes what is
-    /// left, so a particle arrives whatever else pushes it and however the target moves.
+    #[inline(always)]
+    pub(super) fn is_homing<S: Simd>(&self, simd: S, body: &Body<S>, span: &Span<S>) -> S::mask32s {
+        let Some(after) = self.ticking.homing_after else { return S::mask32s::splat(simd, false) };
+        (span.from + span.seconds).simd_gt(body.lanes.born + body.lanes.lifetime * after)
+            | time_left(body, span).1
+    }
+
+    /// Bends the `way` of those that are `homing` onto the gentlest curve that meets the target as
+    /// life ends. The curve is aimed afresh each tick, and the last tick closes what is left, so a
+    /// particle arrives whatever else pushes it and however the target moves.
     #[inline(always)]
     pub(super) fn home<S: Simd>(
         &self,
         simd: S,
         body: &Body<S>,
         span: &Span<S>,
+        homing: S::mask32s,
         way: &mut Pair<S>,
         velocity: &mut Pair<S>,
-    ) -> S::mask32s {
-        let Some(after) = self.ticking.homing_after else { return S::mask32s::splat(simd, false) };
+    ) {
         let (scene, lanes) = (self.scene, &body.lanes);
         let target =
             scene.spaces.from_world.point(scene.pose.target.unwrap_or(scene.pose.frame.origin));
-        let left = (body.ends - span.from).max(1e-6);
-        let is_last = (left - span.seconds).simd_le(2.0 * DEATH_SLACK);
-        let homing =
-            (span.from + span.seconds).simd_gt(lanes.born + lanes.lifetime * after) | is_last;
+        let (left, is_last) = time_left(body, span);
 
         let to_target = Pair::splat(simd, target) - lanes.position;
         let (miss, share) = (to_target - lanes.velocity * left, span.seconds / left);
@@ -179,6 +183,12 @@ impl Ticker<'_> {
             *velocity + miss * (share * (share * -1.5 + 3.0) / left),
             *velocity,
         );
-        homing
     }
+}
+
+/// The seconds of life from the start of `span`, and whether they end within it.
+#[inline(always)]
+fn time_left<S: Simd>(body: &Body<S>, span: &Span<S>) -> (S::f32s, S::mask32s) {
+    let left = (body.ends - span.from).max(1e-6);
+    (left, (left - span.seconds).simd_le(2.0 * DEATH_SLACK))
 }

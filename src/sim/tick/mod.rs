@@ -4,6 +4,7 @@
 //! frames and drawing only ever interpolates. A particle's first and last ticks are cut short, so
 //! that births and deaths keep their exact times.
 
+mod announce;
 mod collide;
 mod forces;
 mod ribbon;
@@ -14,11 +15,13 @@ use fearless_simd::prelude::*;
 pub(super) use ribbon::{PIECE_COLUMNS, PIECES, Pieces, age_pieces};
 pub(super) use surfaces::Surfaces;
 
+use announce::Happening;
+
 use super::children::Cue;
-use super::events::{Event, EventKind, Events};
+use super::events::{EventKind, Events};
 use super::geometry::Pair;
 use super::lanes::{Body, NEVER, life_fraction};
-use super::math::{Glide, angle_of, selected, unit_vector};
+use super::math::{Glide, angle_of, unit_vector};
 use super::pages::{Pages, Pool};
 use super::scene::{DEATH_SLACK, Scene};
 use super::view::Path;
@@ -82,7 +85,6 @@ struct Flight<S: Simd> {
     velocity: Pair<S>,
     /// The acceleration, drag aside.
     push: Pair<S>,
-    homing: S::mask32s,
 }
 
 impl Ticker<'_> {
@@ -150,16 +152,22 @@ impl Ticker<'_> {
             self.lay_ribbon(simd, body, from, span.moving, pool);
         }
 
-        let Flight { mut way, mut velocity, push, homing } = self.fly(simd, body, &span);
+        let Flight { mut way, mut velocity, push } = self.fly(simd, body, &span);
         // The curves change how a particle travels, but not the velocity that forces work on.
         let life = life_fraction(&body.lanes, from + seconds * 0.5, spec.until_stopped);
-        let mut turn = Pair::splat(simd, [1.0, 0.0]);
+        let homing = self.is_homing(simd, body, &span);
+        let (mut turn, mut pace) = (Pair::splat(simd, [1.0, 0.0]), S::f32s::splat(simd, 1.0));
         if let Some(curve) = &self.ticking.speed_over_life {
-            way = Pair::select(homing, way, way * curve.at(simd, life));
+            pace = homing.select(pace, curve.at(simd, life));
+            way = way * pace;
         }
         if let Some(turns) = self.steering(simd, body, life) {
             turn = Pair::select(homing, turn, unit_vector(simd, turns));
             way = way.turned(turn);
+        }
+        self.orbit(simd, body, seconds * pace, &mut way, &mut velocity);
+        if homing.any_true() {
+            self.home(simd, body, &span, homing, &mut way, &mut velocity);
         }
         if !self.ticking.drifts.is_empty() {
             way = Pair::select(homing, way, way + self.drift(simd, body, life) * seconds);
@@ -167,8 +175,8 @@ impl Ticker<'_> {
         way = Pair::select(span.moving, way, Pair::splat(simd, [0.0; 2]));
         body.lanes.position = origin + way;
         if !matches!(spec.collision, Collision::Ignore) {
-            let flight =
-                Flight { way, velocity: velocity.turned(turn), push: push.turned(turn), homing };
+            let flight = Flight { way, velocity: velocity.turned(turn), push: push.turned(turn) };
+            let span = Span { moving: span.moving & !homing, ..span };
             velocity = self.collide(simd, body, origin, &flight, &span).unturned(turn);
         }
         body.lanes.velocity = Pair::select(span.moving, velocity, before);
@@ -195,9 +203,7 @@ impl Ticker<'_> {
                 shortened(velocity, S::f32s::splat(simd, max_speed)),
             );
         }
-        self.orbit(simd, body, span, &mut way, &mut velocity);
-        let homing = self.home(simd, body, span, &mut way, &mut velocity);
-        Flight { way, velocity, push, homing }
+        Flight { way, velocity, push }
     }
 
     /// Notes how particles moved from `origin`, and announces what that led to.
@@ -237,7 +243,7 @@ impl Ticker<'_> {
             self.cue(simd, Moment::Death, ending, body, &end);
             self.post(simd, EventKind::Arrival, ending & homing, &end);
         }
-        if scene.bounds.is_some() {
+        if scene.view_limit.is_some() {
             let path = Path {
                 from: origin,
                 to: body.lanes.position,
@@ -253,107 +259,6 @@ impl Ticker<'_> {
             self.lay_ribbon(simd, body, body.ends, ending, pool);
         }
         body.travelled = ending.select(S::f32s::splat(simd, -1.0), body.travelled);
-    }
-
-    /// Selects the particles on whose `stretch` of path a riding child may have a birth. A cue is
-    /// dear, and at a low rate most would bear nothing. Errs toward yes.
-    #[inline(always)]
-    fn may_bear<S: Simd>(
-        &self,
-        simd: S,
-        body: &Body<S>,
-        stretch: &Happening<S>,
-        distance: S::f32s,
-    ) -> S::mask32s {
-        #[inline(always)]
-        fn passes_whole<S: Simd>(from: S::f32s, more: S::f32s, pace: f32) -> S::mask32s {
-            let margin = (from.abs() + more) * (pace * 1e-5) + (pace * 1e-4 + 2e-3);
-            (from * pace - margin).floor().simd_ne(((from + more) * pace + margin).floor())
-                | margin.simd_gt(0.5)
-        }
-        let Some(riders) = &self.ticking.riders else { return S::mask32s::splat(simd, true) };
-        let mut selected = stretch.seconds.simd_le(1e-4);
-        for rider in riders {
-            if rider.rate > 0.0 {
-                let clock = stretch.time - body.lanes.born - rider.delay;
-                selected |= passes_whole::<S>(clock, stretch.seconds, rider.rate);
-            }
-            if rider.per_distance > 0.0 {
-                selected |= passes_whole::<S>(body.travelled, distance, rider.per_distance);
-            }
-        }
-        selected
-    }
-
-    #[inline(always)]
-    fn cue<S: Simd>(
-        &mut self,
-        simd: S,
-        moment: Moment,
-        lanes: S::mask32s,
-        body: &Body<S>,
-        what: &Happening<S>,
-    ) {
-        if !self.ticking.is_watched[moment as usize] || !lanes.any_true() {
-            return;
-        }
-        let scene = self.scene;
-        let position = scene.in_world_at(simd, what.position, what.time);
-        let [mut velocity, heading] = [
-            scene.spaces.to_world.vectors(what.velocity),
-            scene.spaces.to_world.vectors(what.heading),
-        ];
-        if scene.spaces.is_local {
-            velocity = velocity + Pair::splat(simd, scene.pose.velocity);
-        }
-        for lane in
-            selected::<S>(lanes).take(self.out.cue_limit.saturating_sub(self.out.cues.len()))
-        {
-            self.out.cues.push(Cue {
-                moment,
-                rolls: body.lanes.rolls[lane],
-                ago: scene.now - what.time[lane],
-                age: f64::from(what.time[lane]) - f64::from(body.lanes.born[lane]),
-                seconds: what.seconds[lane],
-                travelled: body.travelled[lane],
-                position: position.lane(lane),
-                velocity: velocity.lane(lane),
-                heading: heading.lane(lane),
-            });
-        }
-    }
-
-    #[inline(always)]
-    fn post<S: Simd>(&mut self, simd: S, kind: EventKind, lanes: S::mask32s, what: &Happening<S>) {
-        let position = self.scene.in_world_at(simd, what.position, what.time);
-        for lane in selected::<S>(lanes) {
-            let (handle, emitter) = (self.scene.pose.handle, Some(self.emitter));
-            self.out.events.post(Event { kind, handle, emitter, position: position.lane(lane) });
-        }
-    }
-}
-
-/// Something that happens to particles, in the emitter's space.
-#[derive(Clone, Copy)]
-struct Happening<S: Simd> {
-    time: S::f32s,
-    /// How long it lasts, where it is a stretch of a path.
-    seconds: S::f32s,
-    position: Pair<S>,
-    velocity: Pair<S>,
-    heading: Pair<S>,
-}
-
-impl<S: Simd> Happening<S> {
-    #[inline(always)]
-    fn to(body: &Body<S>, time: S::f32s) -> Self {
-        Self {
-            time,
-            seconds: time * 0.0,
-            position: body.lanes.position,
-            velocity: body.pace,
-            heading: body.pace,
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The colliders near one emitter's particles, as lines and circles in its space.
 //!
-//! A level may have thousands. They are gathered for a region, which grows whenever a particle
+//! A game's level may have thousands. Those are gathered for a region, which grows whenever a particle
 //! leaves it, so each emitter tests only those among its own particles.
 
 use fearless_simd::prelude::*;
@@ -70,16 +70,13 @@ impl Surfaces {
             | highest[1].simd_gt(high[1]);
         if self.region.is_none() || (strays & going).any_true() {
             for axis in 0..2 {
-                let least = going
-                    .select(lowest[axis], S::f32s::splat(simd, low[axis]))
-                    .reduce_min()
-                    .min(low[axis]);
-                let most = going
-                    .select(highest[axis], S::f32s::splat(simd, high[axis]))
-                    .reduce_max()
-                    .max(high[axis]);
-                let room = (most - least).max(0.0) / 8.0;
-                (low[axis], high[axis]) = (least - room, most + room);
+                let least =
+                    going.select(lowest[axis], S::f32s::splat(simd, low[axis])).reduce_min();
+                let most =
+                    going.select(highest[axis], S::f32s::splat(simd, high[axis])).reduce_max();
+                let room = (most.max(high[axis]) - least.min(low[axis])).max(0.0) / 8.0;
+                low[axis] = if least < low[axis] { least - room } else { low[axis] };
+                high[axis] = if most > high[axis] { most + room } else { high[axis] };
             }
             self.gather(scene, of_effect, [low, high]);
         }

@@ -129,7 +129,8 @@ fn a_bad_file_is_explained_and_stops_no_other() {
         .unwrap()
         .to_writer_binary(&mut binary_atlas)
         .unwrap();
-    let cases: [(Vec<u8>, &str); 14] = [
+    let cases: [(Vec<u8>, &str); 15] = [
+        (format!("{{\"a\": [{}0]}}", "0,".repeat(9000)).into(), "far too much"),
         (atlas.into(), "a sprite atlas"),
         (binary_atlas, "a sprite atlas"),
         (r#"{"lifetime": {"min": 1}, "frequency": 1}"#.into(), "PixiJS"),

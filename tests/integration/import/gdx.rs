@@ -353,3 +353,23 @@ fn several_images_become_a_flipbook_at_the_right_scale() {
         assert!(folder.read(&format!("out/{mode}.ron")).contains("columns: 2, rows: 2, frames: 3"));
     }
 }
+
+#[test]
+fn a_pause_at_the_end_of_a_long_cycle_is_paid_within_that_cycle() {
+    let rate = high(50.0, 50.0).along(&[(0.0, 1.0), (0.5, 1.0), (0.5, 0.0), (1.0, 0.0)]);
+    for duration in [1236.0, 2000.0, 123_000.0] {
+        let text = Emitter { duration, rate, ..PLAIN }.text("a", 4, "dot.png");
+        let effect = Folder::new().imported("a.p", text);
+        assert_near(effect.spec().emitters[0].bursts[0].at, duration / 1e3 - 1e-3, 1e-4);
+    }
+}
+
+#[test]
+fn a_setting_that_libgdx_does_not_have_is_named_by_its_line() {
+    let folder = Folder::new();
+    let text = PLAIN.text("a", 4, "dot.png").replacen("active:", "wobble: 7\nactive:", 1);
+    folder.put("in/a.p", text);
+    let (code, notes) = folder.import(&["in/a.p"]);
+    assert_eq!((code, notes.matches("is not known").count()), (0, 1));
+    assert!(notes.contains("line 3 is not known"), "{notes}");
+}

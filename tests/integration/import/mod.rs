@@ -2,7 +2,7 @@
 
 mod designer;
 mod files;
-mod gdx;
+pub mod gdx;
 
 use std::fs;
 use std::process::Command;

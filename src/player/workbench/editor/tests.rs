@@ -123,3 +123,14 @@ fn a_save_that_cannot_be_made_keeps_the_file_and_the_edits() {
     assert!(format!("{:#}", editor.save().unwrap_err()).ends_with("it is read-only"));
     assert!(editor.on_disk() == FILE && editor.has_unsaved_edits());
 }
+
+#[test]
+fn a_merge_has_the_edits_made_while_it_was_asked_about() {
+    let (mut editor, _folder) = editor();
+    editor.set("rate", 6.0);
+    fs::write(editor.path(), FILE.replace("2.50", "9")).unwrap();
+    editor.wait_until(|it| it.conflict().is_some());
+    editor.set("rate", 7.0);
+    editor.resolve(Resolution::Merge);
+    assert_eq!(editor.rate_and_size(), (7.0, 9.0));
+}

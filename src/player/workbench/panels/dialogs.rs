@@ -114,11 +114,13 @@ pub fn main_field(ui: &mut Ui, text: &mut String, hint: &str) {
 fn unsaved(ui: &mut Ui, workbench: &mut Workbench, destination: &Destination) -> bool {
     let name = emberfx::printable(workbench.effect_name().unwrap_or_default());
     title(ui, format!("Save your edits to {name}?"));
-    let Some(answer) = answer(ui, &["Save", "Discard them", "Cancel"]) else { return false };
-    if let ("Discard them", Some(session)) = (answer, &mut workbench.session) {
+    const SAVE: &str = "Save";
+    const DISCARD: &str = "Discard them";
+    let Some(answer) = answer(ui, &[SAVE, DISCARD, "Cancel"]) else { return false };
+    if let (DISCARD, Some(session)) = (answer, &mut workbench.session) {
         session.editor.revert();
     }
-    if answer == "Discard them" || answer == "Save" && workbench.save() {
+    if answer == DISCARD || answer == SAVE && workbench.save() {
         workbench.go(destination.clone());
     }
     true

@@ -2,13 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use egui::{DragValue, Ui};
 
 use super::dialogs::{answer, main_field, title};
 use crate::export::{Format, Output, Settings};
 use crate::player::painter::Backdrop;
-use crate::player::style::WARNING;
+use crate::player::style::{DIM, WARNING};
 use crate::player::workbench::Workbench;
 use crate::player::workbench::exporter::Exporter;
 use crate::player::workbench::session::Session;
@@ -39,6 +39,12 @@ impl ExportForm {
     pub fn show(&mut self, ui: &mut Ui, workbench: &mut Workbench) -> anyhow::Result<bool> {
         title(ui, "Export");
         main_field(ui, &mut self.path, "The file to write");
+        let typed =
+            Path::new(self.path.trim()).extension().unwrap_or_default().to_ascii_lowercase();
+        let mut fitting = FORMATS.iter().filter(|(.., ending)| typed == *ending).map(|it| it.0);
+        if !fitting.clone().any(|format| format == self.format) {
+            self.format = fitting.next().unwrap_or(self.format);
+        }
         ui.horizontal(|ui| {
             for (format, name, ending) in FORMATS {
                 if ui.radio_value(&mut self.format, format, name).changed() {
@@ -57,13 +63,15 @@ impl ExportForm {
         });
         let path = PathBuf::from(self.path.trim());
         let verb = if path.is_file() { "Replace" } else { "Export" };
-        if path.is_file() {
-            ui.colored_label(WARNING, format!("{} is already there", shown(&path)));
+        if let Ok(whole) = std::path::absolute(&path) {
+            match path.is_file() {
+                true => ui.colored_label(WARNING, format!("{} is already there", shown(&whole))),
+                false => ui.colored_label(DIM, shown(&whole)),
+            };
         }
         match answer(ui, &[verb, "Cancel"]) {
-            Some("Cancel") => return Ok(true),
-            Some(_) => {}
-            None => return Ok(false),
+            Some(pressed) if pressed == verb => {}
+            other => return Ok(other.is_some()),
         }
 
         let session = workbench.session.as_mut().context("Nothing is open")?;
@@ -84,10 +92,14 @@ impl ExportForm {
             aim: timeline.setup.controls.aim,
             seed: timeline.setup.seed,
             cap: timeline.setup.cap,
-            stand_still: !timeline.setup.moves,
+            mirrored: timeline.setup.controls.mirrored,
+            moves: Some(timeline.setup.moves),
             ..Settings::default()
         };
         let output = Output::new(&path, &settings, self.format == Format::Sheet)?;
+        // They could replace any number of files that the dialog has not shown.
+        ensure!(output.format != Format::Frames, "For numbered frames, use `emberfx render`");
+        output.check_spares(&effect, session.editor.path())?;
         workbench.exporter = Some(Exporter::start(effect, output, settings)?);
         Ok(true)
     }

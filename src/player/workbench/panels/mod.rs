@@ -1,5 +1,6 @@
 //! The layout of the workbench's window.
 
+mod cards;
 mod dialogs;
 mod export;
 mod meter;
@@ -51,6 +52,9 @@ pub fn show(
             tracks::show(ui, session);
         });
     }
-    CentralPanel::no_frame().show(ui, |ui| viewport::show(ui, workbench, is_roomy));
+    CentralPanel::no_frame().show(ui, |ui| {
+        viewport::show(ui, workbench);
+        cards::show(ui, workbench, is_roomy);
+    });
     dialogs::show(ui, workbench, library);
 }

@@ -1,7 +1,6 @@
 //! The dialog that starts a new effect, from a template or as a copy.
 
 use std::io::ErrorKind;
-use std::path::Path;
 
 use anyhow::{Context, bail, ensure};
 use egui::{RichText, Ui};
@@ -65,7 +64,10 @@ impl NewEffectForm {
                 let folder = open.name().rfind('/').map_or("", |end| &open.name()[..=end]);
                 (format!("{folder}{stem}"), open.path().with_file_name(file))
             }
-            (None, Origin::Files(folder)) => (stem.into(), Path::new(folder).join(file)),
+            (None, Origin::Files(gone)) if !gone.is_dir() && gone.extension().is_some() => {
+                (stem.into(), gone.with_file_name(file))
+            }
+            (None, Origin::Files(folder)) => (stem.into(), folder.join(file)),
             (None, Origin::BuiltIn) => bail!("There is no folder to put it in"),
         };
         let contents = match TEMPLATES.get(self.source) {

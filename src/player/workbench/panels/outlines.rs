@@ -43,7 +43,7 @@ pub fn show(
         facing: 1.0,
         color: MARKER,
     };
-    let view = Rect::from_min_size(Pos2::ZERO, View::default().size.into());
+    let view = whole_view();
     if effect.uses_view() {
         world.rectangle(Vec2::ZERO, view.size());
     }
@@ -153,4 +153,8 @@ impl Pen<'_> {
             pen.line([Vec2::ZERO].into_iter().chain(rim).chain([Vec2::ZERO]));
         }
     }
+}
+
+pub fn whole_view() -> Rect {
+    Rect::from_min_size(Pos2::ZERO, View::default().size.into())
 }

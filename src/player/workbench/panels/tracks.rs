@@ -11,7 +11,7 @@ use egui::{
 use emberfx::printable;
 
 use crate::player::style::{ACCENT, DIM, FAINT, RAIL, TEXT, WELL, grouped, mono};
-use crate::player::workbench::names::Change;
+use crate::player::workbench::names::ListEdit;
 use crate::player::workbench::session::Session;
 use crate::player::workbench::spans::{self, Span};
 
@@ -93,11 +93,11 @@ fn head(ui: &mut Ui) -> (Ui, Rect) {
 fn list_buttons(ui: &mut Ui, session: &mut Session) {
     let (selected, count) = (session.selected(), session.emitter_names().len());
     for (change, sign, help) in [
-        (Change::Remove, "🗑", "Remove this emitter"),
-        (Change::MoveDown, "⏷", "Move it down, to be drawn on top"),
-        (Change::MoveUp, "⏶", "Move it up, to be drawn beneath"),
-        (Change::Duplicate, "🗐", "Duplicate it"),
-        (Change::Add, "+", "Add an emitter"),
+        (ListEdit::Remove, "🗑", "Remove this emitter"),
+        (ListEdit::MoveDown, "⏷", "Move it down, to be drawn on top"),
+        (ListEdit::MoveUp, "⏶", "Move it up, to be drawn beneath"),
+        (ListEdit::Duplicate, "🗐", "Duplicate it"),
+        (ListEdit::Add, "+", "Add an emitter"),
     ] {
         let button = Button::new(sign).small().min_size(vec2(24.0, 18.0));
         if ui.add_enabled(change.is_possible(selected, count), button).on_hover_text(help).clicked()

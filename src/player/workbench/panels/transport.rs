@@ -3,7 +3,8 @@
 use egui::{Button, ComboBox, DragValue, RichText, Ui};
 
 use crate::player::style::{DIM, TEXT, mono};
-use crate::player::workbench::timeline::{MAX_SECONDS, Timeline};
+use crate::player::workbench::replay::MAX_SECONDS;
+use crate::player::workbench::timeline::Timeline;
 
 const SPEEDS: [f64; 5] = [0.05, 0.1, 0.25, 0.5, 1.0];
 

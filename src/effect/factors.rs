@@ -1,0 +1,36 @@
+//! How an effect's parameters act on one emitter.
+
+use super::Plan;
+use super::spec::{Driven, Emitter};
+
+/// What an emitter's `driven` entries multiply its values by, at present.
+#[derive(Clone, Copy)]
+pub(crate) struct Factors([f32; 8]);
+
+impl Factors {
+    /// Far above any use, and low enough that no product overflows.
+    const MAX: f32 = 1000.0;
+
+    /// `values` has one for each of the effect's parameters.
+    pub fn new(plan: &Plan, values: &[f32]) -> Self {
+        let mut factors = [1.0; 8];
+        for (drive, (parameter, curve)) in plan.spec.driven.iter().zip(&plan.drives) {
+            let value = values[*parameter];
+            let factor = curve.as_ref().map_or(value, |curve| curve.at_each([value; 16])[0]);
+            let product = &mut factors[drive.field as usize];
+            *product = (*product * factor).clamp(0.0, Self::MAX);
+        }
+        Self(factors)
+    }
+
+    #[inline(always)]
+    pub fn of(&self, field: Driven) -> f32 {
+        self.0[field as usize]
+    }
+
+    /// The longest that one of `emitter`'s particles can live, unless it is held.
+    #[inline(always)]
+    pub fn longest_life(&self, emitter: &Emitter) -> f64 {
+        emitter.lifetime.max * f64::from(self.of(Driven::Lifetime))
+    }
+}
