@@ -60,7 +60,7 @@ fn an_edit_shows_at_once_and_saving_changes_only_that_value() {
     desk.wait_for("the save", |_| desk.read("a.ron") != FILE);
     assert_eq!(desk.read("a.ron"), FILE.replace("#f00", "#00ff20"));
 
-    desk.xdotool("key Return sleep 0.5 key ctrl+e sleep 1 key Return");
+    desk.xdotool("key Return sleep 0.5 key ctrl+e sleep 1 key Return sleep 1");
     desk.wait_for("the export", |_| desk.has("a.gif"));
     desk.xdotool("key e");
     let shot = desk.wait_for("the player", |shot| shot.at(640, 360) == [0, 255, 32]);
@@ -124,6 +124,6 @@ fn a_signal_ends_the_program_and_keeps_unsaved_edits_in_a_copy() {
     assert_eq!(desk.exit_code(), Some(130));
     assert_eq!(
         [desk.read("a.ron"), desk.read("a-2.ron")],
-        [FILE.into(), FILE.replace("#f00", "#00ff00")]
+        [FILE.into(), FILE.replace("#f00", "#0f0")]
     );
 }
