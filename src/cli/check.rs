@@ -10,7 +10,7 @@ use crate::terminal::{self, counted};
 
 /// Report every error and warning in effect files
 ///
-/// Warnings are about effects that are legal but can show nothing, and about keys that clash.
+/// Warnings are about parts that are legal but can show or do nothing, and about keys that clash.
 /// Exits 0 when there is no error, and 1 otherwise.
 #[derive(clap::Args)]
 pub struct Check {

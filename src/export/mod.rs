@@ -14,7 +14,9 @@ mod png;
 mod sheet;
 mod take;
 
-use anyhow::{Context, ensure};
+use std::io::Write;
+
+use anyhow::{Context, anyhow, ensure};
 use emberfx::format::{Color, MAX_IMAGE_SIDE};
 use emberfx::{Alpha, Effect};
 
@@ -130,7 +132,10 @@ pub fn export(
 fn write(film: &mut Film, output: &Output, name: &str) -> anyhow::Result<Vec<Draft>> {
     let drafts = match output.format {
         Format::Gif => {
-            Draft::write(&output.path, |out| gif::write(film, out)).map(|draft| vec![draft])
+            // Its errors already quote their causes.
+            let write =
+                |out: &mut dyn Write| gif::write(film, out).map_err(|error| anyhow!("{error}"));
+            Draft::write(&output.path, write).map(|draft| vec![draft])
         }
         Format::Apng => Draft::write(&output.path, |out| png::write_animation(film, out))
             .map(|draft| vec![draft]),
