@@ -42,7 +42,7 @@ pub struct Render {
     /// Pixels in each frame; alone, it shrinks the effect to fit [default: fit the effect]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
-    /// Picture pixels for each of the effect's pixels [default: 1]
+    /// Picture pixels for each of the effect's pixels [default: 1, or less to fit]
     #[arg(long, value_parser = number_in(0.001..=100.0), allow_negative_numbers = true)]
     scale: Option<f64>,
     /// Where the effect's origin lies in the picture [default: so that the effect is centred]

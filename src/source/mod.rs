@@ -161,7 +161,7 @@ fn values(text: &str) -> Result<EffectSpec, Problem> {
 
 fn key_taken(key: &syntax::Node) -> Problem {
     Problem::new(key.span.clone(), format!("another effect already has key {}", key.text))
-        .help("this one takes a free key instead; choose another, or leave `key` out")
+        .help("this one takes a free key, if there is one; choose another, or leave `key` out")
 }
 
 /// `ron` counts lines and characters from 1.

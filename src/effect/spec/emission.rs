@@ -40,7 +40,8 @@ record! {
         at: f64 = 0.0 => Form::Number(Bounds::UNSIGNED), "s";
         /// Time between repeats. Left out, it fires once.
         every: Option<f64> = None => Form::Number(Bounds::new(1e-6, Bounds::LARGE)), "s";
-        /// How often it fires in all. Left out, a burst with `every` repeats until stopped.
+        /// How often it fires in all. Left out, a burst with `every` repeats until stopped, or
+        /// until its cycle ends.
         times: Option<Count> = None => Form::Number(Bounds::new(1.0, Bounds::UNLIMITED).whole());
     }
 }

@@ -70,7 +70,7 @@ record! {
         /// Speed at birth. Negative goes backward.
         speed: Range = Range::fixed(100.0) => Form::Range(Bounds::SIGNED), "px/s";
         /// Adds the speed that takes a particle from `start_distance` to this distance in its
-        /// lifetime. With 0, all meet in the middle as they die.
+        /// lifetime. With this and `speed` both 0, all meet in the middle as they die.
         end_distance: Option<Range> = None => Form::Range(Bounds::SIGNED), "px";
         /// Centre of the launch cone: 0 is right, -90 is up.
         direction: f64 = -90.0 => Form::Number(Bounds::SIGNED), "°";

@@ -161,7 +161,10 @@ impl Editor {
     }
 
     pub fn end_gesture(&mut self) {
-        self.is_mid_gesture = false;
+        // One that ended where it began leaves nothing to undo.
+        if std::mem::take(&mut self.is_mid_gesture) {
+            self.undo.pop_if(|earlier| earlier.bytes == self.version.bytes);
+        }
     }
 
     pub fn can_undo(&self) -> bool {

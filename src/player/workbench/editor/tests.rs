@@ -134,3 +134,11 @@ fn a_merge_has_the_edits_made_while_it_was_asked_about() {
     editor.resolve(Resolution::Merge);
     assert_eq!(editor.rate_and_size(), (7.0, 9.0));
 }
+
+#[test]
+fn a_gesture_that_ends_where_it_began_leaves_nothing_to_undo() {
+    let (mut editor, _folder) = editor();
+    [77.0, 5.0].into_iter().for_each(|rate| editor.set("rate", rate));
+    editor.end_gesture();
+    assert!(!editor.can_undo());
+}
