@@ -18,6 +18,8 @@ pub struct Entry {
     pub(super) moved_away: bool,
     /// It has just loaded after being broken from the start, so its claim to a key comes late.
     pub(super) is_repaired: bool,
+    /// It found all ten keys taken.
+    pub(super) is_passed_over: bool,
 }
 
 impl Entry {
@@ -26,8 +28,9 @@ impl Entry {
         let key = earlier.as_ref().and_then(|earlier| earlier.key);
         let is_repaired =
             latest.effect.is_some() && earlier.as_ref().is_some_and(|it| it.last_good.is_none());
+        let is_passed_over = earlier.as_ref().is_some_and(|earlier| earlier.is_passed_over);
         let last_good = latest.effect.clone().or(earlier.and_then(|earlier| earlier.last_good));
-        Self { name, path, last_good, latest, key, moved_away: false, is_repaired }
+        Self { name, path, last_good, latest, key, moved_away: false, is_repaired, is_passed_over }
     }
 
     /// The effect's name.

@@ -40,6 +40,10 @@ pub(super) fn assign<'a>(entries: impl Iterator<Item = &'a mut Entry>) {
     seekers.iter_mut().for_each(|(entry, _)| offer(entry, entry.claimed_key()));
     seekers.iter_mut().for_each(|(entry, held)| offer(entry, *held));
     for (entry, _) in &mut seekers {
-        KEYS.into_iter().for_each(|key| offer(entry, Some(key)));
+        // A key that falls free later is left alone, as its file may well come back.
+        if !entry.is_passed_over {
+            KEYS.into_iter().for_each(|key| offer(entry, Some(key)));
+        }
+        entry.is_passed_over = entry.key.is_none();
     }
 }

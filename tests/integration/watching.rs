@@ -207,6 +207,24 @@ fn the_list_follows_the_folder_and_no_key_shifts() {
 }
 
 #[test]
+fn an_eleventh_effect_leaves_a_deleted_file_its_key() {
+    let files: Vec<_> = (0..10).map(|key| (format!("k{key}.ron"), keyed(key))).collect();
+    let mut files: Vec<_> = files.iter().map(|(name, text)| (&name[..], &text[..])).collect();
+    files.push(("spare.ron", "(emitters: [(rate: 1)])"));
+    let mut folder = Folder::with(&files);
+    let at_first = folder.keys();
+    assert!(at_first.ends_with("k9=9 spare=-"), "{at_first}");
+
+    fs::remove_file(folder.path("k4.ron")).unwrap();
+    folder.expect(&["removed k4"]);
+    folder.save("spare.ron", &fire(2));
+    folder.expect(&["loaded spare"]);
+    folder.save("k4.ron", &keyed(4));
+    folder.expect(&["loaded k4"]);
+    assert_eq!((folder.keys(), folder.messages().len()), (at_first, 0));
+}
+
+#[test]
 fn two_files_can_swap_keys_one_save_at_a_time() {
     let mut folder = Folder::with(&[("a.ron", &keyed(1)), ("b.ron", &keyed(2))]);
     folder.save("a.ron", &keyed(2));
