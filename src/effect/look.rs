@@ -56,6 +56,10 @@ pub(crate) struct RibbonLook {
 }
 
 impl Look {
+    pub fn faces_motion(&self) -> bool {
+        self.posing.as_ref().is_some_and(|posing| posing.align == Align::Motion)
+    }
+
     pub fn new(emitter: &Emitter, texture: Texture, parent: Option<&Look>) -> Self {
         let ends = choices(emitter);
         let tint_steps = if emitter.end_color.is_some() { END_COLOR_STEPS } else { 1 };

@@ -7,7 +7,7 @@ use super::key::Key;
 use super::look::Look;
 use super::number::Range;
 use super::outline::Outline;
-use super::spec::{Align, Collision, Driven, EffectSpec, Emitter, Force, Space, Trigger};
+use super::spec::{Collision, Driven, EffectSpec, Emitter, Force, Space, Trigger};
 use super::texture::Texture;
 
 /// `rate_over_cycle` is followed in this many even slices, each at the curve's value in its middle.
@@ -202,6 +202,17 @@ fn is_steered(emitter: &Emitter) -> bool {
         || matches!(emitter.collision, Collision::Bounce(_))
 }
 
+/// Whether a particle that only glides may have too little velocity to show which way it faces.
+fn may_rest(emitter: &Emitter) -> bool {
+    /// Drag has then left a 3,000th of the speed.
+    const SPENT: f64 = 8.0;
+    (emitter.speed.min..=emitter.speed.max).contains(&0.0)
+        || f64::from(with_wind(emitter).1) * emitter.lifetime.max > SPENT
+        || emitter.inherit.velocity != 0.0
+        || emitter.end_distance.is_some()
+        || emitter.driven.iter().any(|it| matches!(it.field, Driven::Speed | Driven::Lifetime))
+}
+
 fn ticking(
     spec: &EffectSpec,
     emitter: &Emitter,
@@ -226,11 +237,15 @@ fn ticking(
             Force::Homing { after } => Some(*after as f32),
             _ => None,
         }),
-        tracks_heading: look.posing.as_ref().is_some_and(|posing| posing.align == Align::Motion),
+        tracks_heading: look.faces_motion(),
         is_watched: moments.map(|moment| children.iter().any(|child| child.1 == moment)),
     };
+    // A streak's reach changes with its speed, so only ticks can tell whether it left before it turned.
+    let may_turn_at_view_limit =
+        emitter.stretch > 0.0 && emitter.die_outside_view && with_wind(emitter).0 != [0.0; 2];
     let is_needed = is_steered(emitter)
-        || ticking.tracks_heading
+        || ticking.tracks_heading && may_rest(emitter)
+        || may_turn_at_view_limit
         || !children.is_empty()
         || emitter.max_speed.is_some()
         || emitter.collision != Collision::Ignore

@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::geometry::Pair;
+use super::math::angle_of;
 use super::pages::{Layout, Rows};
 use crate::effect::Plan;
 
@@ -21,8 +22,9 @@ pub(super) struct Lanes<S: Simd> {
 
 pub(super) const PLAIN_COLUMNS: usize = 7;
 pub(super) const PLAIN: Layout = Layout::of(PLAIN_COLUMNS);
-/// All but the velocity.
-pub(super) const DRAWN_COLUMNS: [usize; 5] = [0, 1, 4, 5, 6];
+/// What every sprite needs: a plain particle's columns but its velocity, and then `pace` and `ends`.
+pub(super) const DRAWN_COLUMNS: [usize; 8] = [0, 1, 4, 5, 6, 7, 8, 11];
+pub(super) const DRAWN_PLAIN_COLUMNS: usize = 5;
 
 /// What a particle has when it steps on a fixed tick. Its position and velocity are those at the
 /// end of the tick that is under way, ahead of the clock.
@@ -36,8 +38,8 @@ pub(super) struct Body<S: Simd> {
     /// When it ends, as `born` counts: earlier than its lifetime says if it hits something, and
     /// [`NEVER`] while it is held.
     pub ends: S::f32s,
-    /// The way that it last travelled, in turns.
-    pub heading: S::f32s,
+    /// The way that it travelled before it came to rest, in turns. See [`heading`].
+    pub last_heading: S::f32s,
     /// Pixels covered, or -1 once its end has been announced.
     pub travelled: S::f32s,
     /// Where its ribbon was last laid to, in the world, and the way it was going there.
@@ -88,7 +90,7 @@ impl<S: Simd> Body<S> {
             ends: lanes.born
                 + (lanes.lifetime.simd_gt(0.0) & S::mask32s::splat(simd, is_held))
                     .select(S::f32s::splat(simd, NEVER), lanes.lifetime),
-            heading,
+            last_heading: heading,
             travelled: nowhere.x,
             ribbon_end: nowhere,
             ribbon_way: nowhere,
@@ -102,7 +104,7 @@ impl<S: Simd> Body<S> {
             pace: Pair::new(rows[7], rows[8]),
             centre: Pair::new(rows[9], rows[10]),
             ends: rows[11],
-            heading: rows[12],
+            last_heading: rows[12],
             travelled: rows[13],
             ribbon_end: Pair::new(rows[14], rows[15]),
             ribbon_way: Pair::new(rows[16], rows[17]),
@@ -112,9 +114,8 @@ impl<S: Simd> Body<S> {
     #[inline(always)]
     pub fn rows(&self) -> Rows<S, BODY_COLUMNS> {
         let [x, y, vx, vy, born, lifetime, rolls] = self.lanes.rows();
-        let Self {
-            pace, centre, ends, heading, travelled, ribbon_end: end, ribbon_way: way, ..
-        } = *self;
+        let Self { pace, centre, ends, travelled, ribbon_end: end, ribbon_way: way, .. } = *self;
+        let heading = self.last_heading;
         [
             x, y, vx, vy, born, lifetime, rolls, pace.x, pace.y, centre.x, centre.y, ends, heading,
             travelled, end.x, end.y, way.x, way.y,
@@ -126,6 +127,19 @@ impl<S: Simd> Body<S> {
     pub fn position_at(&self, now: f32, horizon: f32) -> Pair<S> {
         self.lanes.position - self.pace * (self.ends.min(horizon) - now).max(0.0)
     }
+}
+
+#[inline(always)]
+pub(super) fn has_heading<S: Simd>(pace: Pair<S>) -> S::mask32s {
+    /// Pixels per second.
+    const AT_REST: f32 = 0.01;
+    pace.dot(pace).simd_gt(AT_REST * AT_REST)
+}
+
+/// The way that a particle travels, in turns. One at rest keeps its `last`.
+#[inline(always)]
+pub(super) fn heading<S: Simd>(simd: S, pace: Pair<S>, last: S::f32s) -> S::f32s {
+    has_heading(pace).select(angle_of(simd, pace), last)
 }
 
 /// How far through its life a particle is at `time`. A held one goes round and round.

@@ -142,6 +142,9 @@ impl<S: Simd> Glide<S> {
     pub fn new(simd: S, drag: f32, time: S::f32s) -> Self {
         // The closed forms cancel badly for small `z`, where their series converge fast.
         const SERIES_LIMIT: f32 = 0.25;
+        if drag == 0.0 {
+            return Self { drag, coast: time, fall: time * 0.5 * time };
+        }
         let z = time * drag;
         let small = z.min(SERIES_LIMIT);
         let mut fall = polynomial(simd, small, const { alternating_series::<6>(2, 1) });

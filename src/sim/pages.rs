@@ -44,8 +44,11 @@ impl Page {
     #[inline(always)]
     fn load<S: Simd, const N: usize>(&self, simd: S, layout: Layout, start: usize) -> Rows<S, N> {
         let mut rows = [S::f32s::splat(simd, 0.0); N];
-        for (column, values) in rows.iter_mut().enumerate().take(layout.columns) {
-            *values = load(simd, &self.words.0, column * layout.rows + start);
+        // A loop of fixed length is unrolled, and only then can the rows stay in registers.
+        for (column, values) in rows.iter_mut().enumerate() {
+            if column < layout.columns {
+                *values = load(simd, &self.words.0, column * layout.rows + start);
+            }
         }
         rows
     }
@@ -59,9 +62,11 @@ impl Page {
         rows: &Rows<S, N>,
         keep: S::mask32s,
     ) -> usize {
-        for (column, values) in rows.iter().enumerate().take(layout.columns) {
-            let first = column * layout.rows + start;
-            values.compress(keep).store_slice(&mut self.words.0[first..first + S::f32s::LEN]);
+        for (column, values) in rows.iter().enumerate() {
+            if column < layout.columns {
+                let first = column * layout.rows + start;
+                values.compress(keep).store_slice(&mut self.words.0[first..first + S::f32s::LEN]);
+            }
         }
         keep.to_bitmask().count_ones() as usize
     }

@@ -7,7 +7,10 @@ use fearless_simd::{dispatch, prelude::*};
 use super::dice::{Kept, Roll};
 use super::emitter::Emitter;
 use super::geometry::Pair;
-use super::lanes::{BODY_COLUMNS, Body, DRAWN_COLUMNS, Lanes, PLAIN, layout, life_fraction};
+use super::lanes::{
+    BODY_COLUMNS, Body, DRAWN_COLUMNS, DRAWN_PLAIN_COLUMNS, Lanes, PLAIN, heading, layout,
+    life_fraction,
+};
 use super::math::{angle_of, unit_vector};
 use super::pages::Pages;
 use super::scene::Scene;
@@ -65,11 +68,14 @@ pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
     let end_sizes = plan.spec.end_size.map(|end| end.scaled(scene.magnification()));
     let (layout, is_held) =
         if TICKS { (layout(plan), plan.spec.until_stopped) } else { (PLAIN, false) };
-    let hot = DRAWN_COLUMNS.into_iter().chain(PLAIN.columns..layout.columns);
+    let faces_motion = plan.look.faces_motion();
+    // A moment's gravity, so that the very top of a straight throw has a heading too.
+    let nudge = scene.gravity.map(|part| part * 1e-5);
+    let hot = if TICKS { &DRAWN_COLUMNS[..] } else { &DRAWN_COLUMNS[..DRAWN_PLAIN_COLUMNS] };
     pages.for_each::<S, BODY_COLUMNS>(
         simd,
         layout,
-        hot,
+        hot.iter().copied(),
         #[inline(always)]
         |rows, first, count| {
             let body = Body::<S>::from_rows(&rows);
@@ -90,11 +96,12 @@ pub(super) fn for_each_shown<S: Simd, const TICKS: bool>(
                     * life.min(1.0).max(0.0);
             }
             size *= plan.look.size_over_life.at(simd, life);
-            read(
-                Shown { lanes, position, velocity, heading: body.heading, life, size },
-                first,
-                count,
-            );
+            let heading = match (faces_motion, TICKS) {
+                (false, _) => body.last_heading,
+                (true, true) => heading(simd, body.pace, body.last_heading),
+                (true, false) => angle_of(simd, lanes.velocity + Pair::splat(simd, nudge)),
+            };
+            read(Shown { lanes, position, velocity, heading, life, size }, first, count);
         },
     );
 }

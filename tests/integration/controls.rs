@@ -164,6 +164,23 @@ fn a_picture_that_faces_its_motion_holds_its_angle_at_rest() {
 }
 
 #[test]
+fn a_picture_that_faces_its_motion_follows_its_arc_whether_it_ticks_or_not() {
+    let thrown = "align: Motion, lifetime: 3, gravity: (y: 100)";
+    for ticks in ["", "collision: Die"] {
+        // At 100 px/s rightward, it falls at 100 px/s after a second and at 200 after two.
+        for (seconds, degrees) in [(1.0, 45.0), (2.0, 63.43)] {
+            let sprite = sprite_after(seconds, &format!("direction: 0, {thrown}, {ticks}"));
+            assert_near(sprite.angle.to_degrees(), degrees, 0.5);
+        }
+        // Thrown straight up, it never lies on its side, not even at the very top.
+        for (seconds, degrees) in [(0.75, -90), (1.0, 90), (1.25, 90)] {
+            let sprite = sprite_after(seconds, &format!("direction: -90, {thrown}, {ticks}"));
+            assert_near(sprite.angle.to_degrees(), degrees, 0.01);
+        }
+    }
+}
+
+#[test]
 fn easing_bends_a_curve_between_its_keys() {
     for (easing, quarter) in
         [("Linear", 0.25), ("EaseIn", 0.0625), ("EaseOut", 0.4375), ("EaseInOut", 0.15625)]

@@ -87,6 +87,22 @@ fn a_levels_many_colliders_act_as_the_same_ones_do_in_the_file() {
 }
 
 #[test]
+fn streaks_that_turn_just_outside_the_view_fare_alike_at_any_frame_rate() {
+    // They rise 420 px at most from y = 300, so some leave the view and some do not.
+    let streaks = effect(
+        "bursts: [(count: 500)], direction: -90, spread: 0, speed: (1000, 1300), gravity: (y: 2000),
+        lifetime: 9, stretch: 0.05, die_outside_view: true",
+    );
+    let [slow, fast] = [4, 120].map(|fps| {
+        let mut world = World::new(500);
+        world.play_with(&streaks, Play::at([640.0, 300.0]).seed(1));
+        (0..fps).for_each(|_| world.update(1.0 / f64::from(fps)));
+        world.stats().alive
+    });
+    assert!(slow == fast && (100..400).contains(&slow), "{slow} against {fast}");
+}
+
+#[test]
 fn a_sparse_trail_behind_many_parents_misses_no_birth() {
     let parents = "(name: \"p\", rate: 2000, duration: 0.5, lifetime: (0.2, 2), speed: (10, 200))";
     let (mut probe, _) = playing(&parse(&format!("(emitters: [{parents}])")));

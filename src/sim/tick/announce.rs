@@ -65,14 +65,17 @@ impl Ticker<'_> {
         let room = self.out.cue_limit.saturating_sub(self.out.cues.len());
         let cut = (lanes.to_bitmask().count_ones() as usize).saturating_sub(room);
         *self.out.dropped = self.out.dropped.saturating_add(cut as u64);
+        // Copies: picking lanes out of the body itself would keep all of it out of registers.
+        let (rolls, born, travelled) = (body.lanes.rolls, body.lanes.born, body.travelled);
+        let Happening { time, seconds, .. } = *what;
         for lane in selected::<S>(lanes).take(room) {
             self.out.cues.push(Cue {
                 moment,
-                rolls: body.lanes.rolls[lane],
-                ago: scene.now - what.time[lane],
-                age: f64::from(what.time[lane]) - f64::from(body.lanes.born[lane]),
-                seconds: what.seconds[lane],
-                travelled: body.travelled[lane],
+                rolls: rolls[lane],
+                ago: scene.now - time[lane],
+                age: f64::from(time[lane]) - f64::from(born[lane]),
+                seconds: seconds[lane],
+                travelled: travelled[lane],
                 position: position.lane(lane),
                 velocity: velocity.lane(lane),
                 heading: heading.lane(lane),

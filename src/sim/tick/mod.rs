@@ -20,7 +20,7 @@ use announce::Happening;
 use super::children::Cue;
 use super::events::{EventKind, Events};
 use super::geometry::Pair;
-use super::lanes::{Body, NEVER, life_fraction};
+use super::lanes::{Body, NEVER, has_heading, heading, life_fraction};
 use super::math::{Glide, angle_of, unit_vector};
 use super::pages::{Pages, Pool};
 use super::scene::{DEATH_SLACK, Scene};
@@ -33,8 +33,6 @@ pub(super) const TICK: f32 = 1.0 / TICKS_PER_SECOND as f32;
 /// A birth right on the grid leaves a first tick of this many seconds or fewer, or none, as
 /// rounding has it. Children ignore such a tick, so that both come to the same.
 pub(super) const SLIVER: f32 = 1e-5;
-/// Below this many px/s, a particle keeps the heading that it had.
-const AT_REST: f32 = 0.01;
 
 /// The end of the tick that is under way at `clock`.
 #[inline(always)]
@@ -126,7 +124,7 @@ impl Ticker<'_> {
         born: S::mask32s,
     ) {
         if self.ticking.tracks_heading {
-            body.heading = angle_of(simd, body.lanes.velocity.unit_or(way));
+            body.last_heading = angle_of(simd, body.lanes.velocity.unit_or(way));
         }
         body.ribbon_end = self.scene.in_world_at(simd, body.lanes.position, body.lanes.born);
         self.cue(simd, Moment::Birth, born, body, &Happening::to(body, body.lanes.born));
@@ -221,11 +219,11 @@ impl Ticker<'_> {
         let (way, lived) = (body.lanes.position - origin, body.ends.min(until) - span.from);
         // Over a sliver of time, the way is mostly rounding.
         let is_measurable = span.moving & lived.simd_gt(1e-4);
-        body.pace = Pair::select(is_measurable, way * lived.recip(), body.pace);
-        if self.ticking.tracks_heading {
-            let is_moving = body.pace.dot(body.pace).simd_gt(AT_REST * AT_REST);
-            body.heading = is_moving.select(angle_of(simd, body.pace), body.heading);
+        let pace = Pair::select(is_measurable, way * lived.recip(), body.pace);
+        if self.ticking.tracks_heading && (has_heading(body.pace) & !has_heading(pace)).any_true() {
+            body.last_heading = heading(simd, body.pace, body.last_heading);
         }
+        body.pace = pace;
         let living = body.travelled.simd_ge(0.0);
         if self.ticking.is_watched[Moment::Alive as usize] {
             let stretch =
