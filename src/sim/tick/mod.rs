@@ -98,12 +98,13 @@ impl Ticker<'_> {
     ) -> S::mask32s {
         let scene = self.scene;
         body.travelled = valid.select(body.travelled, S::f32s::splat(simd, -1.0));
-        if scene.pose.stopped || !scene.plan.spec.until_stopped {
+        let held = body.ends.simd_gt(NEVER / 2.0);
+        if (scene.pose.stopped || !scene.plan.spec.until_stopped) && held.any_true() {
             let lives = ((-body.lanes.born + (from - scene.epoch) as f32) / body.lanes.lifetime)
                 .floor()
                 + 1.0;
             let released = body.lanes.born + body.lanes.lifetime * lives.max(1.0);
-            body.ends = body.ends.simd_gt(NEVER / 2.0).select(released, body.ends);
+            body.ends = held.select(released, body.ends);
         }
         let last = horizon(scene.epoch + f64::from(scene.now));
         while from < last - 1e-6 && body.travelled.simd_ge(0.0).any_true() {
